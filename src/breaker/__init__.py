@@ -1,0 +1,3 @@
+"""A local circuit breaker for coding agents."""
+
+__version__ = "0.1.0"

@@ -1,0 +1,3 @@
+from breaker.cli.app import main
+
+main()

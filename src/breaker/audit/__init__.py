@@ -1,0 +1,1 @@
+"""What past sessions did and cost, as plain data."""

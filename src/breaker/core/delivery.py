@@ -1,0 +1,23 @@
+"""What an adapter hands over for one run of the hook."""
+
+from __future__ import annotations
+
+from breaker.lean.record import Record
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from breaker.core.events import Event
+
+
+class Delivery(Record):
+    harness: str
+    session: str
+    folder: str
+    """Where the harness was launched, or failing that, where it is now."""
+    events: list[Event]
+    agent: str = ""
+    """The subagent that the reply goes to; empty for the main agent."""
+    transcripts: dict[str, str] = {}
+    """The files to read spending from, by agent."""
+    model_hears: bool = True
+    """False where context cannot reach the model. It then waits for a delivery where it can."""

@@ -1,0 +1,85 @@
+"""The fold that hooks, replay and Tracker share: an event is admitted, applied, then judged."""
+
+from __future__ import annotations
+
+from breaker.core import circuit
+from breaker.core.events import Attempted, Finished, ModelSeen, Prompted
+from breaker.core.transitions import apply, flight_of
+from breaker.core.verdict import Verdict
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from breaker.core.config import Config
+    from breaker.core.events import Event, Trip
+    from breaker.core.state import Session
+
+
+def fold(session: Session, events: Iterable[Event], config: Config) -> tuple[Verdict, list[Event]]:
+    """Move the session on. Returns the verdict, and the records from which `apply` rebuilds the state."""
+    verdict = Verdict()
+    records: list[Event] = []
+    for delivered in events:
+        for event in _admit(session, delivered):
+            apply(session, event, config)
+            records.append(event)
+            if config.paused:
+                continue
+            if halt := circuit.holding_halt(session, event, config):
+                _hold(verdict, halt)
+                continue
+            for trip in circuit.judge(session, event, config):
+                trip.call = trip.call or session.calls
+                apply(session, trip, config)
+                records.append(trip)
+                _announce(verdict, trip)
+    return verdict, records
+
+
+def _admit(session: Session, event: Event) -> list[Event]:
+    """Drop what is already known, number the calls, and give every result its attempt."""
+    if isinstance(event, ModelSeen):
+        is_news = event.model != session.model or event.window not in (0, session.window)
+        return [event] if is_news and not event.agent else []
+    if isinstance(event, Prompted):
+        return [] if event.id in session.settled else [event]
+    if not isinstance(event, Attempted | Finished):
+        return [event]
+    call = event.call
+    flight = flight_of(session.agent(event.agent), call)
+    if call.id in session.settled or (isinstance(event, Attempted) and call.id and flight):
+        return []
+    if isinstance(event, Finished) and flight:
+        # A harness may normalise the input for one hook and not for the other.
+        call.key, call.number = flight.call.key, flight.call.number
+        if flight.errored and event.result.status == "ok":
+            event.result.status = "failed"
+        if flight.denied and event.result.status == "blocked":
+            event.result.status = "denied"
+        return [event]
+    call.number = call.number or session.calls + 1
+    if isinstance(event, Finished):
+        return [Attempted(at=event.at, agent=event.agent, call=call, deniable=False), event]
+    return [event]
+
+
+def _announce(verdict: Verdict, trip: Trip) -> None:
+    from breaker.core.messages import for_person
+
+    verdict.trips.append(trip)
+    verdict.escalate(trip.action, trip.reason)
+    verdict.notices.append(for_person(trip))
+    if trip.action == "warn" and trip.detector != "D6":  # D6 comes when the model has stopped listening
+        verdict.context.append(trip.reason)
+    if trip.action == "halt":
+        verdict.alert = "breaker halted the agent"
+
+
+def _hold(verdict: Verdict, halt: Trip) -> None:
+    from breaker.core.messages import still_halted
+
+    if verdict.action != "halt":
+        reason, notice = still_halted(halt)
+        verdict.escalate("halt", reason)
+        verdict.notices.append(notice)

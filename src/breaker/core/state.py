@@ -1,0 +1,73 @@
+"""All that the engine remembers of a session. Each list in it has a limit."""
+
+from __future__ import annotations
+
+from breaker.core.history import History
+from breaker.core.ledger import Ledger
+from breaker.lean.record import Record
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from breaker.core.events import Bookmark, Call, Trip
+
+MAX_AGENTS = 32
+MAX_REMEMBERED = 32
+
+
+class Flight(Record):
+    """An attempted call whose result has not arrived."""
+
+    call: Call
+    at: float = 0.0
+    denied: bool = False
+    errored: bool = False
+    asked: bool = False
+    """A person was asked for permission meanwhile."""
+
+
+class Agent(Record):
+    """Loop state, kept apart for the main agent and each subagent."""
+
+    history: History
+    in_flight: list[Flight] = []
+    strikes: int = 0
+    """Denials since the last progress."""
+    warned: list[str] = []
+    """Episodes of this agent's that it has been told of."""
+    halt: Trip | None = None
+
+
+class Session(Record):
+    ledger: Ledger
+    agents: dict[str, Agent] = {}
+    calls: int = 0
+    turn: int = 0
+    """The number of human prompts."""
+    turn_calls: int = 0
+    model: str = ""
+    window: int = 0
+    settled: list[str] = []
+    """The ids of the latest results and prompts, so that an event delivered twice counts once."""
+    warned: list[str] = []
+    """Budget episodes that the agents have been told of."""
+    halt: Trip | None = None
+    """A halt of the main agent, which holds for every subagent too."""
+    subagent_halt: Trip | None = None
+    forked_at: float = 0.0
+    bookmarks: dict[str, Bookmark] = {}
+
+    def agent(self, name: str) -> Agent:
+        """The named agent's state. Past the limit, the subagent that has been idle longest is forgotten."""
+        agent = self.agents[name] = self.agents.pop(name, None) or Agent(history=History())
+        if len(self.agents) > MAX_AGENTS:
+            del self.agents[next(filter(None, self.agents))]
+        return agent
+
+
+def new_session() -> Session:
+    return Session(ledger=Ledger())
+
+
+def remember(items: list[str], item: str) -> None:
+    items.append(item)
+    del items[:-MAX_REMEMBERED]

@@ -1,0 +1,119 @@
+"""Claude Code's hook payloads, and the replies that it obeys."""
+
+from __future__ import annotations
+
+import os
+
+from breaker.core import events
+from breaker.core.delivery import Delivery
+from breaker.core.prompts import prompted
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from breaker.core.verdict import Verdict
+    from breaker.harnesses.protocol import Payload
+
+# Context on Stop would start another model request.
+_MODEL_HEARS = ("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUseFailure", "PostToolBatch")
+
+
+def parse(payload: Payload, env: Mapping[str, str], now: float) -> Delivery | None:
+    agent = payload.get("agent_id") or ""
+    found = _events(payload, env, now, agent)
+    if not found:
+        return None
+    if isinstance(model := payload.get("model"), str):
+        window = (payload.get("context_window") or {}).get("context_window_size") or 0
+        found.insert(0, events.ModelSeen(at=now, agent=agent, model=model, window=int(window)))
+    return Delivery(
+        harness="claude",
+        session=payload["session_id"],
+        folder=env.get("CLAUDE_PROJECT_DIR") or payload["cwd"],
+        events=found,
+        agent=agent,
+        transcripts=_transcripts(payload),
+        model_hears=payload["hook_event_name"] in _MODEL_HEARS,
+    )
+
+
+def reply(payload: Payload, verdict: Verdict) -> Payload | None:
+    name = payload["hook_event_name"]
+    output: Payload = {}
+    specific: Payload = {}
+    if name == "PreToolUse" and verdict.action in ("deny", "halt"):
+        # Without the denial, a halted call would still run.
+        specific = {"permissionDecision": "deny", "permissionDecisionReason": verdict.reason}
+    if verdict.action == "halt":
+        output |= {"continue": False, "stopReason": verdict.reason}
+    if verdict.context and name in _MODEL_HEARS:
+        specific["additionalContext"] = "\n\n".join(verdict.context)
+    if specific:
+        output["hookSpecificOutput"] = {"hookEventName": name, **specific}
+    if verdict.notices:
+        output["systemMessage"] = "\n".join(verdict.notices)
+    if verdict.alert:
+        output["terminalSequence"] = f"\x1b]9;{verdict.alert}\x07"
+    return output or None
+
+
+def _events(payload: Payload, env: Mapping[str, str], now: float, agent: str) -> list[events.Event]:
+    match payload["hook_event_name"]:
+        case "PreToolUse":
+            return [events.Attempted(at=now, agent=agent, call=_call(payload, payload), batched=True)]
+        case "PostToolBatch":
+            return [_finished(entry, payload, now, agent) for entry in payload["tool_calls"]]
+        case "PostToolUseFailure" if payload.get("is_interrupt"):
+            return [events.Interrupted(at=now, agent=agent)]
+        case "PostToolUseFailure":
+            return [events.Errored(at=now, agent=agent, call_id=payload["tool_use_id"])]
+        case "PermissionRequest":
+            return [events.Asked(at=now, agent=agent)]
+        case "Interrupt":
+            return [events.Interrupted(at=now, agent=agent)]
+        case "UserPromptSubmit":
+            return [prompted(payload["prompt"], now, agent)]
+        case "SessionStart" if payload.get("source") == "compact":
+            return [events.Compacted(at=now, agent=agent)]
+        case "SessionStart":
+            source = payload.get("source", "startup")
+            return [events.Started(at=now, source=source, process=env.get("CLAUDE_PID", ""))]
+        case "SubagentStop" if payload.get("agent_type") == "":
+            return []  # the compaction's summariser
+        case "Stop" | "SubagentStop":
+            return [events.Stopped(at=now, agent=agent)]
+        case "SessionEnd":
+            return [events.Ended(at=now, reason=payload.get("reason", ""), process=env.get("CLAUDE_PID", ""))]
+    return []
+
+
+def _call(entry: Payload, payload: Payload) -> events.Call:
+    from breaker.harnesses.claude import tools
+
+    arguments = entry.get("tool_input") or {}
+    return tools.call(entry["tool_name"], arguments, payload.get("cwd", ""), entry.get("tool_use_id", ""))
+
+
+def _finished(entry: Payload, payload: Payload, now: float, agent: str) -> events.Finished:
+    from breaker.harnesses.claude import tools
+
+    call = _call(entry, payload)
+    return events.Finished(
+        at=now, agent=agent, call=call, result=tools.result(call, entry.get("tool_response"))
+    )
+
+
+def _transcripts(payload: Payload) -> dict[str, str]:
+    """The session's file, and its subagents' files in the folder of the same name."""
+    if not (main := payload.get("transcript_path")):
+        return {}
+    found = {"": main}
+    if os.path.isdir(folder := os.path.join(main.removesuffix(".jsonl"), "subagents")):
+        for parent, _, names in os.walk(folder):
+            for name in names:
+                if name.startswith("agent-") and name.endswith(".jsonl"):
+                    found[name.removeprefix("agent-").removesuffix(".jsonl")] = os.path.join(parent, name)
+    if own := payload.get("agent_transcript_path"):
+        found[payload["agent_id"]] = own
+    return found

@@ -1,0 +1,71 @@
+"""Spending, as a Claude Code transcript records it."""
+
+from __future__ import annotations
+
+from breaker.core.events import Spent
+from breaker.core.prompts import prompted
+from breaker.lean import json
+from breaker.lean.clock import parse_time
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from breaker.core.events import Event, Prompted
+
+# User lines that Claude Code writes itself, and for which it fires no prompt hook.
+_NOT_PROMPTS = ("<local-command-", "<command-name>", "<bash-", "<system-reminder>", "[Request interrupted")
+
+
+def read(line: bytes, memory: dict[str, Any]) -> list[Event]:
+    # Most of a transcript's bytes are results and attachments, which need no parsing.
+    if b'"usage"' not in line and (b'"user"' not in line or b'"tool_result"' in line):
+        return []
+    record = json.loads(line)
+    event = spent(record) or prompt(record)
+    return [event] if event else []
+
+
+def spent(record: dict[str, Any]) -> Spent | None:
+    """One line holds one block of a message, and the usage of the whole message so far."""
+    if record.get("type") != "assistant":
+        return None
+    message = record["message"]
+    usage = message.get("usage")
+    if not usage or message.get("model") == "<synthetic>":
+        return None
+    event = Spent(
+        at=parse_time(record.get("timestamp")),
+        agent=agent_of(record),
+        message=str(message.get("id") or ""),
+        model=str(message.get("model") or ""),
+        input=int(usage.get("input_tokens") or 0),
+        output=int(usage.get("output_tokens") or 0),
+        cache_read=int(usage.get("cache_read_input_tokens") or 0),
+        cache_write=int(usage.get("cache_creation_input_tokens") or 0),
+        cache_write_1h=int((usage.get("cache_creation") or {}).get("ephemeral_1h_input_tokens") or 0),
+        thinking_tokens=int((usage.get("output_tokens_details") or {}).get("thinking_tokens") or 0),
+    )
+    for block in blocks(record):
+        event.thinking_chars += len(block.get("thinking") or "")
+        event.said_chars += len(json.dumps(block["input"]) if "input" in block else block.get("text") or "")
+    return event
+
+
+def prompt(record: dict[str, Any]) -> Prompted | None:
+    if record.get("type") != "user" or record.get("isMeta") or record.get("isCompactSummary"):
+        return None
+    content = blocks(record)
+    text = "\n".join(block.get("text") or "" for block in content)
+    if text.startswith(_NOT_PROMPTS) or any(block.get("type") == "tool_result" for block in content):
+        return None
+    return prompted(text, parse_time(record.get("timestamp")), agent_of(record))
+
+
+def blocks(record: dict[str, Any]) -> list[dict[str, Any]]:
+    content = record["message"].get("content") or []
+    return [{"type": "text", "text": content}] if isinstance(content, str) else content
+
+
+def agent_of(record: dict[str, Any]) -> str:
+    return str(record.get("agentId") or "sidechain") if record.get("isSidechain") else ""

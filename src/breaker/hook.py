@@ -1,0 +1,81 @@
+"""The one entry point for every hook event, and the boundary at which breaker fails open."""
+
+from __future__ import annotations
+
+import _thread
+import os
+import time
+
+from breaker import harnesses
+from breaker.errors import BreakerError
+from breaker.lean import json, patterns
+from breaker.store.folders import find_project
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import NoReturn
+
+    from breaker.core.delivery import Delivery
+    from breaker.harnesses.protocol import Payload
+
+MAX_INPUT_BYTES = 1 << 26
+INPUT_SECONDS = 3.0
+
+
+def main(harness: str, cache_folder: str = "") -> NoReturn:
+    """Answer the event on stdin. The exit status is always 0, as several harnesses take others as a denial."""
+    try:
+        if cache_folder:
+            patterns.use_cache(cache_folder)
+        if reply := respond(harness, json.loads(_read_input(harness))):
+            with open(1, "wb") as stdout:
+                stdout.write(json.dumps(reply).encode())
+    except BaseException as error:
+        _record(error, harness)
+    finally:
+        os._exit(0)  # an orderly shutdown takes a tenth of the hook's time
+
+
+def respond(harness: str, payload: Payload) -> Payload | None:
+    from breaker.core.verdict import Verdict
+    from breaker.live.session import handle
+
+    adapter, now = harnesses.hooks(harness), time.time()
+    if not (delivery := adapter.parse(payload, os.environ, now)):
+        return None
+    try:
+        visit = handle(find_project(delivery.folder), delivery, now)
+    except Exception as error:
+        if _record(error, harness, delivery) and isinstance(error, BreakerError):
+            return adapter.reply(payload, Verdict(notices=[f"breaker is off until this is mended: {error}"]))
+        return None
+    return adapter.reply(payload, visit.verdict) if visit else None
+
+
+def _read_input(harness: str) -> bytes:
+    done = _thread.allocate_lock()
+
+    def give_up() -> None:
+        if not done.acquire(timeout=INPUT_SECONDS):
+            _record(TimeoutError("the harness did not close the hook's input"), harness)
+            os._exit(0)
+
+    with done:
+        _thread.start_new_thread(give_up, ())
+        with open(0, "rb") as stdin:
+            data = stdin.read(MAX_INPUT_BYTES + 1)
+    if len(data) > MAX_INPUT_BYTES:
+        raise ValueError(f"the hook's input is over the limit of {MAX_INPUT_BYTES:,} bytes")
+    return data
+
+
+def _record(error: BaseException, harness: str, delivery: Delivery | None = None) -> bool:
+    """Put the error where `breaker status` shows it. Returns whether it is news."""
+    try:
+        from breaker.store.logs import add_error
+
+        message = str(error) if isinstance(error, BreakerError) else f"{type(error).__name__}: {error}"
+        folder, session = (delivery.folder, delivery.session) if delivery else (os.getcwd(), "")
+        return add_error(find_project(folder), harness, str(session), message, time.time())
+    except Exception:
+        return False

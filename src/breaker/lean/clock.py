@@ -1,0 +1,21 @@
+"""ISO 8601 times, from the C module behind `datetime`."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from datetime import UTC, datetime
+else:
+    from _datetime import UTC, datetime
+
+
+def parse_time(text: object) -> float:
+    """Seconds since the epoch; 0 for a missing or broken time."""
+    try:
+        return datetime.fromisoformat(text).timestamp() if isinstance(text, str) else 0.0
+    except (ValueError, OverflowError):
+        return 0.0
+
+
+def format_time(at: float) -> str:
+    return datetime.fromtimestamp(at, UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")

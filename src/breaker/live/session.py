@@ -1,0 +1,97 @@
+"""Taking a delivery through the engine: lock, read, decide, append."""
+
+from __future__ import annotations
+
+import os
+
+from breaker.core import engine
+from breaker.core.events import Compacted, Ended, Prompted, Reset, Started
+from breaker.errors import BreakerError
+from breaker.live import spending
+from breaker.live.visit import Visit
+from breaker.store import config as config_store
+from breaker.store import journal, pause
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from breaker.core.delivery import Delivery
+    from breaker.core.events import Event
+    from breaker.core.verdict import Verdict
+
+RUN_LOG = "BREAKER_RUN_LOG"
+_MAX_UNHEARD = 4
+
+# Modules of this package with a function `attend(visit)`, each imported only for its own records.
+_COMPANIONS: list[tuple[str, tuple[type[Event], ...]]] = [
+    ("anchor", (Started, Prompted, Compacted)),
+]
+
+
+def handle(project: str, delivery: Delivery, now: float) -> Visit | None:
+    """None for the end of a session that never began, which some harness commands send."""
+    if all(isinstance(event, Ended) for event in delivery.events) and not os.path.exists(
+        journal.path_of(project, delivery.harness, delivery.session)
+    ):
+        return None
+    config = config_store.load(project, paused=pause.covers(project, delivery.session, now))
+    with journal.Journal(project, delivery.harness, delivery.session, config, now) as held:
+        session = held.checkpoint.session
+        # Without the lock the state may be stale, so the events are only recorded.
+        config.paused |= not held.locked
+        spent = spending.read_new(delivery, session) if held.locked else []
+        verdict, records = engine.fold(session, [*spent, *delivery.events], config)
+        visit = Visit(
+            project=project,
+            config=config,
+            delivery=delivery,
+            now=now,
+            session=session,
+            records=records,
+            verdict=verdict,
+        )
+        _attend(visit)
+        _pass_on_context(delivery, verdict, held.checkpoint)
+        held.commit(records)
+        if verdict.trips:
+            from breaker.store.logs import add_incidents
+
+            add_incidents(project, delivery.harness, delivery.session, verdict.trips)
+        if run_log := os.environ.get(RUN_LOG):
+            from breaker.live.heartbeat import beat
+
+            beat(run_log, visit)
+    return visit
+
+
+def reset(project: str, harness: str, session: str, now: float) -> None:
+    """Clear a session's trips and start its budgets again."""
+    from breaker.core.delivery import Delivery
+
+    event = Reset(at=now)
+    delivery = Delivery(harness=harness, session=session, folder=project, events=[event], model_hears=False)
+    handle(project, delivery, now)
+
+
+def _attend(visit: Visit) -> None:
+    """A companion's trouble with a file must not cost the verdict or the journal."""
+    for name, wanted in _COMPANIONS:
+        if any(isinstance(record, wanted) for record in visit.records):
+            try:
+                __import__(f"breaker.live.{name}", fromlist=["attend"]).attend(visit)
+            except (BreakerError, OSError) as error:
+                from breaker.store.logs import add_error
+
+                if add_error(
+                    visit.project, visit.delivery.harness, visit.delivery.session, str(error), visit.now
+                ):
+                    visit.verdict.notices.append(f"breaker: {error}")
+
+
+def _pass_on_context(delivery: Delivery, verdict: Verdict, checkpoint: journal.Checkpoint) -> None:
+    if delivery.agent:
+        return
+    context = list(dict.fromkeys(checkpoint.unheard + verdict.context))
+    if delivery.model_hears:
+        verdict.context, checkpoint.unheard = context, []
+    else:
+        verdict.context, checkpoint.unheard = [], context[-_MAX_UNHEARD:]

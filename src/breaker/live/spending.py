@@ -1,0 +1,77 @@
+"""Reading what has been spent since the last hook, from the new bytes of the transcripts."""
+
+from __future__ import annotations
+
+import os
+import stat
+
+from breaker import harnesses
+from breaker.core.events import Bookmark, Prompted, Spent, Started
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from breaker.core.delivery import Delivery
+    from breaker.core.events import Event
+    from breaker.core.state import Session
+
+MAX_LINE_BYTES = 1 << 23
+
+
+def read_new(delivery: Delivery, session: Session) -> list[Event]:
+    if any(isinstance(event, Started) and event.source == "fork" for event in delivery.events):
+        return []  # nothing is the fork's own yet
+    found: list[Event] = []
+    for agent, path in delivery.transcripts.items():
+        try:
+            found += _read_file(delivery.harness, agent, path, session)
+        except OSError:
+            continue  # not written yet, or never
+    return found
+
+
+def _read_file(harness: str, agent: str, path: str, session: Session) -> list[Event]:
+    status = os.stat(path)
+    old = session.bookmarks.get(agent) or Bookmark(path=path)
+    if not stat.S_ISREG(status.st_mode) or (old.path, old.offset) == (path, status.st_size):
+        return []
+    # A fork begins with copies of its parent's messages, and a replaced file with those already counted.
+    counted_until = session.forked_at
+    mark = Bookmark(**vars(old) | {"agent": agent, "path": path})
+    if old.path != path or old.offset > status.st_size or not _starts_line(path, old.offset):
+        mark.offset, mark.memory, counted_until = 0, {}, max(counted_until, old.until)
+    found: list[Event] = []
+    turn_start = 0
+    for event in _events(harness, mark):
+        if isinstance(event, Prompted):
+            turn_start = len(found) if event.human and not agent else turn_start
+        elif not (isinstance(event, Spent) and 0 < event.at <= counted_until):
+            event.agent = agent or event.agent
+            mark.until = max(mark.until, event.at)
+            found.append(event)
+    # Hooks can be installed in the middle of a session, and transcripts are written late.
+    for event in found[:turn_start]:
+        if isinstance(event, Spent):
+            event.past_turn = True
+    return [*found, mark]
+
+
+def _starts_line(path: str, offset: int) -> bool:
+    with open(path, "rb", buffering=0) as file:
+        return not offset or (file.seek(offset - 1) >= 0 and file.read(1) == b"\n")
+
+
+def _events(harness: str, mark: Bookmark) -> Iterator[Event]:
+    """The events in the whole lines after the bookmark, which moves along."""
+    read = harnesses.usage(harness).read
+    with open(mark.path, "rb") as file:
+        file.seek(mark.offset)
+        while line := file.readline(MAX_LINE_BYTES):
+            if not line.endswith(b"\n"):
+                continue  # still being written, or the first part of a line that is too long
+            mark.offset = file.tell()
+            try:
+                yield from read(line, mark.memory)
+            except (ValueError, TypeError, LookupError, AttributeError, OverflowError):
+                continue  # a broken line, or one of a shape that the adapter does not know

@@ -1,0 +1,1 @@
+"""Everything that breaker keeps under `.histori/`."""

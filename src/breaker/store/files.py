@@ -1,0 +1,131 @@
+"""File access inside `.histori/`. It is private to the user and follows no link that a repo could plant."""
+
+from __future__ import annotations
+
+import os
+import stat
+
+from breaker.errors import BreakerError
+from breaker.store.folders import is_users, state_folder
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from io import FileIO
+
+_GITIGNORE = b"*\n!config.json\n"
+_FLAGS = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+_BLOCK = 1 << 16
+
+
+def locate(project: str, subfolder: str = "") -> str:
+    """The path of `.histori/` or a folder in it, which need not exist yet."""
+    folder = state_folder(project)
+    if os.path.islink(folder) and not (os.path.exists(folder) and is_users(folder)):
+        raise _linked(folder)
+    if subfolder and os.path.islink(folder := os.path.join(folder, subfolder)):
+        raise _linked(folder)
+    return folder
+
+
+def prepare(project: str, subfolder: str = "") -> str:
+    """Like `locate`, but makes the folder and keeps it out of git."""
+    folder = locate(project, subfolder)
+    state = state_folder(project)
+    if not os.path.lexists(ignore := os.path.join(state, ".gitignore")):
+        _make_folder(state)
+        replace(ignore, _GITIGNORE)
+    if not os.path.isdir(folder):
+        _make_folder(folder)
+    return folder
+
+
+def open_file(path: str, flags: int) -> FileIO:
+    if os.path.islink(path):
+        raise _linked(path)
+    descriptor = os.open(path, flags | _FLAGS, 0o600)
+    if not stat.S_ISREG(os.fstat(descriptor).st_mode):
+        os.close(descriptor)
+        raise BreakerError(f"{path} is not an ordinary file. Move it out of the way.")
+    return open(descriptor, "r+b" if flags & os.O_RDWR else "rb", buffering=0)
+
+
+def read(path: str, limit: int = 1 << 24) -> bytes | None:
+    """The file's bytes, or None if there is no such file."""
+    try:
+        with open_file(path, os.O_RDONLY) as file:
+            if os.fstat(file.fileno()).st_size > limit:
+                raise BreakerError(f"{path} is over the limit of {limit:,} bytes. Shorten or delete it.")
+            return file.read()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def replace(path: str, data: bytes) -> None:
+    """Write a whole file, atomically."""
+    draft = f"{path}.{os.urandom(4).hex()}.tmp"
+    try:
+        with open_file(draft, os.O_RDWR | os.O_CREAT | os.O_EXCL) as file:
+            _write_all(file, data)
+        os.replace(draft, path)
+    finally:
+        remove(draft)
+
+
+def remove(path: str) -> None:
+    try:
+        os.unlink(path)
+    except FileNotFoundError:
+        pass
+
+
+def open_log(path: str) -> FileIO:
+    return open_file(path, os.O_RDWR | os.O_CREAT | os.O_APPEND)
+
+
+def append(log: FileIO, lines: bytes) -> int:
+    """Add lines in one write, on a line of their own even after a torn one. Returns the bytes written."""
+    if size := log.seek(0, os.SEEK_END):
+        log.seek(size - 1)
+        if log.read(1) != b"\n":
+            lines = b"\n" + lines
+    _write_all(log, lines)
+    return len(lines)
+
+
+def lines(file: FileIO, start: int = 0) -> Iterator[bytes]:
+    """The lines from an offset on, each with its line break; the last may be torn."""
+    file.seek(start)
+    with open(file.fileno(), "rb", buffering=_BLOCK, closefd=False) as buffered:
+        yield from buffered
+
+
+def lines_backwards(path: str) -> Iterator[bytes]:
+    """A log's lines, newest first, reading no more of it than is asked for."""
+    if not os.path.lexists(path):
+        return
+    with open_file(path, os.O_RDONLY) as file:
+        end, rest = file.seek(0, os.SEEK_END), b""
+        while end:
+            start = file.seek(max(end - max(_BLOCK, len(rest)), 0))
+            rest, *whole = (file.read(end - start) + rest).split(b"\n")
+            yield from filter(None, reversed(whole))
+            end = start
+        if rest:
+            yield rest
+
+
+def _write_all(file: FileIO, data: bytes) -> None:
+    while data:
+        data = data[file.write(data) :]
+
+
+def _make_folder(path: str) -> None:
+    try:
+        os.mkdir(path, 0o700)
+    except FileExistsError:
+        pass
+
+
+def _linked(path: str) -> BreakerError:
+    return BreakerError(f"{path} is a symbolic link, which breaker does not follow. Remove the link.")

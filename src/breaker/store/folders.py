@@ -1,0 +1,42 @@
+"""Where state lives: the project's `.histori/`, and the user's."""
+
+from __future__ import annotations
+
+import os
+
+from breaker.lean.digest import digest
+
+STATE = ".histori"
+_NAME_CHARS = frozenset("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_")
+
+
+def user_folder() -> str:
+    return os.environ.get("BREAKER_HOME") or os.path.join(os.path.expanduser("~"), STATE)
+
+
+def state_folder(project: str) -> str:
+    return os.path.join(project, STATE)
+
+
+def find_project(launch_folder: str) -> str:
+    """The nearest folder up with a `.histori/` (not the user's) or a git root, else the launch folder."""
+    start = folder = os.path.abspath(launch_folder)
+    while True:
+        state = state_folder(folder)
+        if os.path.exists(os.path.join(folder, ".git")) or (os.path.isdir(state) and not is_users(state)):
+            return folder
+        parent = os.path.dirname(folder)
+        if parent == folder:
+            return start
+        folder = parent
+
+
+def is_users(folder: str) -> bool:
+    """Whether this is the user's own state folder, wherever `BREAKER_HOME` has put that."""
+    usual = os.path.join(os.path.expanduser("~"), STATE)
+    return any(os.path.exists(own) and os.path.samefile(folder, own) for own in {usual, user_folder()})
+
+
+def file_name(untrusted: str) -> str:
+    """The text itself if it is harmless as a file name, else its hash."""
+    return untrusted if 0 < len(untrusted) <= 80 and _NAME_CHARS.issuperset(untrusted) else digest(untrusted)

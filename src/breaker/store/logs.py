@@ -1,0 +1,104 @@
+"""The two logs that people read: `incidents.jsonl`, and `errors.jsonl` for the hook's own failures."""
+
+from __future__ import annotations
+
+import os
+
+from breaker.core.wording import quote
+from breaker.errors import BreakerError
+from breaker.lean import json
+from breaker.lean.clock import format_time
+from breaker.store import files
+from breaker.store.folders import user_folder
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
+
+    from breaker.core.events import Trip
+
+FORMAT = 1
+INCIDENTS = "incidents.jsonl"
+ERRORS = "errors.jsonl"
+_MAX_ERROR_BYTES = 1 << 17
+_ERRORS_KEPT = 50
+
+
+def add_incidents(project: str, harness: str, session: str, trips: list[Trip]) -> None:
+    incidents = [
+        {
+            "format": FORMAT,
+            "time": format_time(trip.at),
+            "harness": harness,
+            "session": session[:200],
+            "agent": trip.agent,
+            "call": trip.call,
+            "detector": trip.detector,
+            "action": trip.action,
+            "episode": trip.episode,
+            "reason": trip.reason,
+            "evidence": {"fact": trip.fact, "calls": trip.calls, "excerpt": trip.excerpt},
+        }
+        for trip in trips
+    ]
+    _append(os.path.join(files.prepare(project), INCIDENTS), incidents)
+
+
+def incidents(project: str) -> Iterator[dict[str, Any]]:
+    """Newest first, read only as far as they are asked for."""
+    return _entries(os.path.join(files.locate(project), INCIDENTS))
+
+
+def add_error(project: str, harness: str, session: str, message: str, now: float) -> bool:
+    """Record a failure, unless it is the same again in this session. Returns whether it was new."""
+    entry = {"project": project, "harness": harness, "session": session[:200], "error": quote(message, 500)}
+    if any(entry.items() <= earlier.items() for earlier in errors(project)):
+        return False
+    entry = {"time": format_time(now), **entry}
+    try:
+        _append_error(os.path.join(files.prepare(project), ERRORS), entry)
+    except (OSError, BreakerError):
+        os.makedirs(user_folder(), 0o700, exist_ok=True)
+        _append_error(os.path.join(user_folder(), ERRORS), entry)
+    return True
+
+
+def errors(project: str) -> list[dict[str, Any]]:
+    """Newest first. Those that the project's folder could not take are in the user's."""
+    found = [
+        entry for entry in _entries(os.path.join(user_folder(), ERRORS)) if entry.get("project") == project
+    ]
+    try:
+        found += [
+            entry for entry in _entries(os.path.join(files.locate(project), ERRORS)) if entry not in found
+        ]
+    except (OSError, BreakerError):
+        pass
+    return sorted(found, key=lambda entry: str(entry.get("time")), reverse=True)
+
+
+def _append_error(path: str, entry: dict[str, Any]) -> None:
+    if _append(path, [entry]) > _MAX_ERROR_BYTES:
+        files.replace(path, _encode(list(_entries(path))[_ERRORS_KEPT - 1 :: -1]))
+
+
+def _append(path: str, entries: list[dict[str, Any]]) -> int:
+    """Returns the log's size."""
+    with files.open_log(path) as log:
+        files.append(log, _encode(entries))
+        return log.tell()
+
+
+def _encode(entries: list[dict[str, Any]]) -> bytes:
+    return "".join(json.dumps(entry) + "\n" for entry in entries).encode()
+
+
+def _entries(path: str) -> Iterator[dict[str, Any]]:
+    for line in files.lines_backwards(path):
+        try:
+            entry = json.loads(line)
+        except ValueError:
+            continue
+        if isinstance(entry, dict):
+            yield entry

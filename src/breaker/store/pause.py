@@ -1,0 +1,31 @@
+"""`pause.json`: until when breaker stays quiet, for the project or for single sessions."""
+
+from __future__ import annotations
+
+import os
+
+from breaker.lean import json
+from breaker.store import files
+
+EVERY_SESSION = ""
+_FILE = "pause.json"
+
+
+def active(project: str, now: float) -> dict[str, float | None]:
+    """The end of each pause in force, by session; None for one that lasts until it is lifted."""
+    try:
+        pauses = json.loads(files.read(os.path.join(files.locate(project), _FILE)) or b"{}")
+        return {session: until for session, until in pauses.items() if until is None or until > now}
+    except (ValueError, TypeError, AttributeError):
+        return {}
+
+
+def covers(project: str, session: str, now: float) -> bool:
+    return not active(project, now).keys().isdisjoint((EVERY_SESSION, session))
+
+
+def save(project: str, pauses: dict[str, float | None]) -> None:
+    if pauses:
+        files.replace(os.path.join(files.prepare(project), _FILE), json.dumps(pauses).encode())
+    else:
+        files.remove(os.path.join(files.locate(project), _FILE))

@@ -1,0 +1,23 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from tests.support.machine import Machine
+
+settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
+settings.register_profile("long", max_examples=20_000, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def machine(tmp_path_factory, monkeypatch):
+    """Every test, and every process that it starts, gets a scratch home and project."""
+    scratch = Machine(tmp_path_factory.mktemp("machine"))
+    for name in list(os.environ):
+        if not name.startswith("PYTEST_"):
+            monkeypatch.delenv(name)
+    for name, value in scratch.env.items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.chdir(scratch.project)
+    return scratch

@@ -1,0 +1,55 @@
+"""A scratch home and project in which to run breaker as a user would."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+REPO = Path(__file__).parents[2]
+OUTER_ENV = dict(os.environ)
+"""The environment that pytest started in, for finding harnesses and reaching a package index."""
+
+
+class Machine:
+    def __init__(self, root):
+        self.root = Path(root).resolve()
+        self.home = self.root / "home"
+        self.project = self.root / "project"
+        self.state = self.project / ".histori"
+        self.home.mkdir()
+        self.project.mkdir()
+        self.env = {
+            "HOME": str(self.home),
+            "PATH": os.defpath,
+            "LANG": "C.UTF-8",
+            "TZ": "UTC",
+            "COLUMNS": "80",
+        }
+
+    def run(self, *argv, cwd=None, env=None, stdin=None, timeout=120):
+        return subprocess.run(
+            [str(part) for part in argv],
+            cwd=cwd or self.project,
+            env=self.env | (env or {}),
+            input=stdin or "",
+            capture_output=True,
+            encoding="utf-8",
+            timeout=timeout,
+        )
+
+    def breaker(self, *args, **options):
+        return self.run(sys.executable, "-m", "breaker", *args, **options)
+
+    def configure(self, **config):
+        self.state.mkdir(exist_ok=True)
+        (self.state / "config.json").write_text(json.dumps(config))
+
+    def incidents(self):
+        log = self.state / "incidents.jsonl"
+        return [json.loads(line) for line in log.read_text().splitlines()] if log.exists() else []
+
+    def stored_text(self):
+        """All that breaker has written as state, for looking for what must not be there."""
+        files = [*self.state.rglob("*"), *(self.home / ".histori").rglob("*")]
+        return "\n".join(path.read_text(errors="replace") for path in files if path.is_file())
