@@ -1,0 +1,52 @@
+"""Finding a project's sessions from the start of an id, and shortening ids so that they can be typed."""
+
+import os
+from collections.abc import Iterable
+from itertools import pairwise
+
+from breaker.core.events import Opened
+from breaker.core.wording import quote
+from breaker.errors import BreakerError
+from breaker.store import journal
+
+SHORT_ID = 8
+_CHOICES_SHOWN = 4
+
+
+def by_prefix(prefix: str, ids: Iterable[str]) -> str:
+    """The one id that is, or starts with, `prefix`."""
+    matches = sorted({each for each in ids if prefix and each.startswith(prefix)})
+    if not matches:
+        raise BreakerError(f"No session's id starts with '{quote(prefix)}'. `breaker sessions` lists them.")
+    if len(matches) > 1 and prefix not in matches:
+        choices = ", ".join(map(quote, list(short_ids(matches).values())[:_CHOICES_SHOWN]))
+        more = ", …" if len(matches) > _CHOICES_SHOWN else ""
+        raise BreakerError(
+            f"{len(matches):,} sessions start with '{quote(prefix)}': {choices}{more}. Give more of the id."
+        )
+    return matches[0]
+
+
+def short_ids(ids: Iterable[str]) -> dict[str, str]:
+    """Each id's first 8 characters, or as many as tell it apart: Codex ids start with the time."""
+    lengths = dict.fromkeys(sorted(ids), SHORT_ID)
+    for pair in pairwise(list(lengths)):
+        for each in pair:
+            lengths[each] = max(lengths[each], len(os.path.commonprefix(pair)) + 1)
+    return {each: each[:length] for each, length in lengths.items()}
+
+
+def header(path: str) -> Opened | None:
+    """Whose journal this is; None if it is empty or its first line is lost."""
+    first = next(journal.read(path), None)
+    return first if isinstance(first, Opened) else None
+
+
+def sessions(project: str) -> list[Opened]:
+    """The project's sessions, the one active last first."""
+    return [opened for path in journal.paths(project) if (opened := header(path))]
+
+
+def find_session(project: str, prefix: str) -> Opened:
+    known = {opened.session: opened for opened in reversed(sessions(project))}
+    return known[by_prefix(prefix, known)]
