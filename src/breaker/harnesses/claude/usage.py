@@ -22,12 +22,28 @@ def read(line: bytes, memory: dict[str, Any]) -> list[Event]:
     if b'"usage"' not in line and (b'"user"' not in line or b'"tool_result"' in line):
         return []
     record = json.loads(line)
+    if record.get("type") == "progress":
+        return []  # a hook reads the subagent's own file, which has all of its messages
     event = spent(record) or prompt(record)
     return [event] if event else []
 
 
+def unwrap(record: dict[str, Any]) -> dict[str, Any]:
+    """The subagent's line that a `progress` record relays; any other record as it is."""
+    data = record.get("data") if record.get("type") == "progress" else None
+    if not isinstance(data, dict) or not isinstance(inner := data.get("message"), dict):
+        return record
+    return {
+        "timestamp": record.get("timestamp"),
+        **inner,
+        "isSidechain": True,
+        "agentId": data.get("agentId"),
+    }
+
+
 def spent(record: dict[str, Any]) -> Spent | None:
     """One line holds one block of a message, and the usage of the whole message so far."""
+    record = unwrap(record)
     if record.get("type") != "assistant":
         return None
     message = record["message"]
