@@ -23,7 +23,7 @@ INPUT_SECONDS = 3.0
 
 
 def main(harness: str, cache_folder: str = "") -> NoReturn:
-    """Answer the event on stdin. The exit status is always 0, as several harnesses take others as a denial."""
+    """Answer the event on stdin. It always exits 0: several harnesses take another status as a denial."""
     try:
         if cache_folder:
             patterns.use_cache(cache_folder)
@@ -40,13 +40,13 @@ def respond(harness: str, payload: Payload) -> Payload | None:
     from breaker.core.verdict import Verdict
     from breaker.live.session import handle
 
-    adapter, now = harnesses.hooks(harness), time.time()
+    adapter, now = harnesses.hooks(harnesses.sender(harness, payload)), time.time()
     if not (delivery := adapter.parse(payload, os.environ, now)):
         return None
     try:
         visit = handle(find_project(delivery.folder), delivery, now)
     except Exception as error:
-        if _record(error, harness, delivery) and isinstance(error, BreakerError):
+        if _record(error, delivery.harness, delivery) and isinstance(error, BreakerError):
             return adapter.reply(payload, Verdict(notices=[f"breaker is off until this is mended: {error}"]))
         return None
     return adapter.reply(payload, visit.verdict) if visit else None

@@ -25,7 +25,9 @@ class Reply(dict):
 
     @property
     def reason(self):
-        return self.get("hookSpecificOutput", {}).get("permissionDecisionReason") or self.get("stopReason", "")
+        return self.get("hookSpecificOutput", {}).get("permissionDecisionReason") or self.get(
+            "stopReason", ""
+        )
 
     @property
     def context(self):
@@ -40,7 +42,13 @@ class ClaudeSession:
     """Hooks run in this process, unless `command` gives the argv of one to start."""
 
     def __init__(self, machine, session="session-1", agent="", command=None, model="claude-opus-5-6"):
-        self.machine, self.session, self.agent, self.command, self.model = machine, session, agent, command, model
+        self.machine, self.session, self.agent, self.command, self.model = (
+            machine,
+            session,
+            agent,
+            command,
+            model,
+        )
         self.transcript = machine.root / f"{session}.jsonl"
 
     def subagent(self, name):
@@ -106,4 +114,7 @@ class ClaudeSession:
             path.parent.mkdir(parents=True, exist_ok=True)
         body = {"id": message or f"msg_{next(_ids)}", "model": self.model, "content": content, "usage": usage}
         with path.open("a") as file:
-            print(json.dumps({"type": "assistant", "timestamp": format_time(time.time()), "message": body}), file=file)
+            print(
+                json.dumps({"type": "assistant", "timestamp": format_time(time.time()), "message": body}),
+                file=file,
+            )

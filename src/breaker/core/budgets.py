@@ -57,7 +57,8 @@ def thinking(session: Session, event: Event, config: Config) -> Finding | None:
         (output.thinking_chars, output.thinking_chars + output.said_chars, THINKING_CHARS, "characters"),
     ):
         if thought >= max(least, THINKING_SHARE * total):
-            fact = f"{thought / max(total, thought):.0%} of this turn's output was thinking ({thought:,} {unit})."
+            share = thought / max(total, thought)
+            fact = f"{share:.0%} of this turn's output was thinking ({thought:,} {unit})."
             return Finding(episode=f"turn {session.turn}", fact=fact, advisory=True)
     return None
 

@@ -46,7 +46,7 @@ def writes_handoff(call: Call) -> bool:
     return (
         call.kind == "edit"
         and bool(call.paths)
-        and all("/.histori/handoffs/" in "/" + path.replace("\\", "/") for path in call.paths)
+        and all(path.replace("\\", "/").split("/")[-3:-1] == [".histori", "handoffs"] for path in call.paths)
     )
 
 

@@ -15,6 +15,8 @@ class Delivery(Record):
     folder: str
     """Where the harness was launched, or failing that, where it is now."""
     events: list[Event]
+    id: str = ""
+    """Equal where a harness delivers one event to two installs of the hook."""
     agent: str = ""
     """The subagent that the reply goes to; empty for the main agent."""
     transcripts: dict[str, str] = {}

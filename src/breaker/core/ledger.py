@@ -70,7 +70,10 @@ class Ledger(Record):
         self.cache_read += cache_read
         self.cache_write += cache_write
         if after != before:
-            old, new = (cost(spent.model, *counts[:5], overrides=config.prices) for counts in (before, after))
+            old, new = (
+                cost(spent.model, *counts[:5], at=spent.at, overrides=config.prices)
+                for counts in (before, after)
+            )
             if old is not None and new is not None:
                 self.usd += new - old
             elif spent.model not in self.unpriced and len(self.unpriced) < _UNPRICED_MODELS:

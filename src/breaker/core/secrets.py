@@ -11,8 +11,8 @@ if TYPE_CHECKING:
 REDACTED = "[redacted]"
 
 _START = r"(?<![A-Za-z0-9_-])"
-_VALUE = r"""(\\?"[^"\n]{1,500}+"?|'[^'\n]{1,500}+'?|[^\s"'`]++)"""
-_NAME = r"(?:pass(?:word|wd|phrase)|[_.-]pass|[_-]pwd|secret|token|credentials?|[_-]auth|(?:api|access|secret|private|account|[_-])[_-]?key)"
+_VALUE = r"""(?:\\?["'])?+((?<=")(?:\\.|[^"\n]){1,500}+|(?<=')[^'\n]{1,500}+|[^\s"'`]++)"""
+_NAME = r"(?:pass(?:word|wd|phrase)|[_.-]pass|[_-]pwd|secret|token|credentials?|[_-]auth|(?:api|access|secret|private|account|signing|encryption|master)[_-]?key|(?-i:_KEY))"
 _PREFIXES = (
     r"[sr]k[-_](?:ant|proj|live|test|or)[-_]|sk-|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|xapp-|npm_|pypi-|"
     r"hf_|AIza|ya29\.|whsec_|dop_v1_|shp(?:at|ss)_|SG\.|gsk_|xai-|hvs\.|dckr_pat_|lin_api_"

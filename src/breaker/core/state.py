@@ -58,7 +58,7 @@ class Session(Record):
 
     def agent(self, name: str) -> Agent:
         """The named agent's state. Past the limit, the subagent that has been idle longest is forgotten."""
-        agent = self.agents[name] = self.agents.pop(name, None) or Agent(history=History())
+        agent = self.agents[name] = self.agents.pop(name) if name in self.agents else Agent(history=History())
         if len(self.agents) > MAX_AGENTS:
             del self.agents[next(filter(None, self.agents))]
         return agent

@@ -6,7 +6,7 @@ from breaker.lean import json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, ClassVar, dataclass_transform
+    from typing import Any, ClassVar, Self, dataclass_transform
 else:
 
     def dataclass_transform(**_):
@@ -38,6 +38,10 @@ class Record:
             if name not in fields:
                 fields[name] = getattr(self, name).copy()
         self.__dict__ = fields
+
+    def but(self, **changes: Any) -> Self:
+        """A copy with some fields changed."""
+        return type(self)(**vars(self) | changes)
 
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and all(

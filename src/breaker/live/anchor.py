@@ -42,8 +42,9 @@ def is_substantive(prompt: str) -> bool:
 
 def _greet(visit: Visit, goals: Goals, goal: Goal | None) -> None:
     if goal and goal.pinned:
+        age = duration(visit.now - goal.at)
         visit.verdict.notices.append(
-            f'breaker: this session has the goal pinned {duration(visit.now - goal.at)} ago: "{quote(goal.text)}". '
+            f'breaker: this session has the goal pinned {age} ago: "{quote(goal.text)}". '
             "`breaker goal --clear` removes it."
         )
         _inject(visit, goal)

@@ -6,6 +6,7 @@ import os
 
 from breaker.core import engine
 from breaker.core.events import Compacted, Ended, Prompted, Reset, Started
+from breaker.core.state import remember
 from breaker.errors import BreakerError
 from breaker.live import spending
 from breaker.live.visit import Visit
@@ -28,13 +29,17 @@ _COMPANIONS: list[tuple[str, tuple[type[Event], ...]]] = [
 
 
 def handle(project: str, delivery: Delivery, now: float) -> Visit | None:
-    """None for the end of a session that never began, which some harness commands send."""
+    """None for a second copy of a delivery, and for the end of a session that never began."""
     if all(isinstance(event, Ended) for event in delivery.events) and not os.path.exists(
         journal.path_of(project, delivery.harness, delivery.session)
     ):
         return None
     config = config_store.load(project, paused=pause.covers(project, delivery.session, now))
     with journal.Journal(project, delivery.harness, delivery.session, config, now) as held:
+        if delivery.id in held.checkpoint.delivered:
+            return None
+        if delivery.id:
+            remember(held.checkpoint.delivered, delivery.id)
         session = held.checkpoint.session
         # Without the lock the state may be stale, so the events are only recorded.
         config.paused |= not held.locked

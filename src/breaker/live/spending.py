@@ -38,7 +38,7 @@ def _read_file(harness: str, agent: str, path: str, session: Session) -> list[Ev
         return []
     # A fork begins with copies of its parent's messages, and a replaced file with those already counted.
     counted_until = session.forked_at
-    mark = Bookmark(**vars(old) | {"agent": agent, "path": path})
+    mark = old.but(agent=agent, path=path)
     if old.path != path or old.offset > status.st_size or not _starts_line(path, old.offset):
         mark.offset, mark.memory, counted_until = 0, {}, max(counted_until, old.until)
     found: list[Event] = []

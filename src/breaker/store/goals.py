@@ -63,7 +63,7 @@ class Goals:
         if not (text := self._read_text()):
             self.clear()
             return None
-        goal = Goal(**vars(owner) | {"text": text})
+        goal = owner.but(text=text)
         if not goal.pinned and goal != captured(self._project, goal.session):
             self._keep(goal)
         return goal
@@ -118,7 +118,7 @@ class Goals:
         # In this order, a kill in between never gives one session another's text.
         files.replace(self._owner_path, encode(Goal(era=goal.era, stamp=goal.stamp)))
         files.replace(self.path, goal.text.encode() + b"\n")
-        files.replace(self._owner_path, encode(Goal(**vars(goal) | {"text": ""})))
+        files.replace(self._owner_path, encode(goal.but(text="")))
 
 
 def _clean(text: str) -> str:

@@ -32,6 +32,8 @@ class Checkpoint(Record):
     version: str
     session: Session
     offset: int = 0
+    delivered: list[str] = []
+    """The ids of the latest deliveries."""
     unheard: list[str] = []
     """Context that waits for an event on which the model can hear it."""
 

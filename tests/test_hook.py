@@ -1,0 +1,238 @@
+"""The hook as a process: whatever happens, the agent goes on and earlier records still open."""
+
+import json
+import os
+import resource
+import shutil
+import subprocess
+import sys
+import time
+
+import pytest
+
+from breaker import hook
+from breaker.core.config import from_preset
+from breaker.core.events import Finished
+from breaker.store import files, journal, lock, logs
+from tests.support.claude import HOOK, ClaudeSession
+from tests.support.secrets import PLANTED
+
+
+@pytest.fixture
+def agent(machine):
+    machine.configure(preset="unattended")
+    return ClaudeSession(machine, command=HOOK)
+
+
+def fail(agent, times=1):
+    return [agent.bash("make", "Exit code 2\nno rule") for _ in range(times)][-1]
+
+
+def journal_of(agent):
+    return journal.path_of(str(agent.machine.project), "claude", agent.session)
+
+
+def errors(machine):
+    return [entry["error"] for entry in logs.errors(str(machine.project))]
+
+
+def spawn(machine, **options):
+    return subprocess.Popen(HOOK, cwd=machine.project, env=machine.env, stdout=subprocess.PIPE, **options)
+
+
+def start_batch(agent, number, **options):
+    entry = agent.entry("Bash", command=f"echo {number}") | {"tool_response": str(number)}
+    source = agent.machine.root / f"payload{number}"
+    source.write_text(json.dumps(agent.payload("PostToolBatch", tool_calls=[entry])))
+    with source.open() as stdin:
+        return spawn(agent.machine, stdin=stdin, **options)
+
+
+def finished_calls(agent):
+    return [record.call.number for record in journal.read(journal_of(agent)) if isinstance(record, Finished)]
+
+
+@pytest.mark.parametrize(
+    "stdin", ["", "{", "[]", "null", '{"hook_event_name": "PreToolUse"}', "deep", "large"]
+)
+def test_bad_input_passes_and_is_recorded(machine, stdin):
+    stdin = (
+        "[" * 200_000 if stdin == "deep" else " " * (hook.MAX_INPUT_BYTES + 1) if stdin == "large" else stdin
+    )
+    done = machine.run(*HOOK, stdin=stdin)
+    assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
+    assert len(errors(machine)) == 1
+
+
+def test_input_that_never_closes(machine):
+    with spawn(machine, stdin=subprocess.PIPE) as process:
+        assert process.wait(timeout=60) == 0
+    assert "did not close" in errors(machine)[0]
+
+
+def test_32_hooks_at_once_lose_and_double_nothing(agent):
+    for process in [start_batch(agent, number) for number in range(32)]:
+        assert process.communicate()[0] == b""
+    with open(journal_of(agent)) as lines:
+        assert len([json.loads(line) for line in lines]) == 1 + 2 * 32
+    assert len(finished_calls(agent)) == journal.peek(journal_of(agent), from_preset()).calls == 32
+
+
+def test_a_lock_that_is_never_released_costs_no_record(agent):
+    fail(agent, 3)
+    with files.open_log(journal_of(agent)) as held:
+        lock.acquire(held)
+        assert start_batch(agent, 0).communicate(timeout=60)[0] == b""
+    assert finished_calls(agent) == [1, 2, 3, 4]
+
+
+def test_kills_at_any_moment(agent):
+    agent.bash("ls", "a")
+    for number in range(25):
+        with start_batch(agent, number) as process:
+            time.sleep(number * 0.003)
+            process.kill()
+    assert finished_calls(agent)[0] == 1
+    assert fail(agent, 4).denied
+
+
+@pytest.mark.parametrize("damage", ["torn journal", "torn checkpoint", "no checkpoint", "old checkpoint"])
+def test_the_state_survives(agent, damage):
+    fail(agent)
+    checkpoint = agent.machine.project / journal.checkpoint_path(journal_of(agent))
+    old = checkpoint.read_bytes()
+    fail(agent, 2)
+    if damage == "torn journal":
+        with open(journal_of(agent), "a") as file:
+            file.write('{"@":"Finis')
+    elif damage == "no checkpoint":
+        checkpoint.unlink()
+    else:
+        checkpoint.write_bytes(
+            old if damage == "old checkpoint" else old[:200] + checkpoint.read_bytes()[200:]
+        )
+    assert fail(agent).denied
+    assert finished_calls(agent) == [1, 2, 3, 4]
+
+
+def test_a_full_disk(agent):
+    fail(agent, 3)
+    room = os.path.getsize(journal_of(agent)) + 20
+    process = start_batch(
+        agent, 0, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+    )
+    assert (process.communicate()[0], process.returncode) == (b"", 0)
+    assert "too large" in errors(agent.machine)[0]
+    assert fail(agent).denied
+
+
+def test_a_project_that_cannot_be_written(machine):
+    machine.state.write_text("a file in the way, which stops root too")
+    assert not fail(ClaudeSession(machine, command=HOOK))
+    assert "Not a directory" in errors(machine)[0]
+
+
+def test_state_deleted_in_the_middle_of_a_call(machine):
+    agent = ClaudeSession(machine)
+    entry = agent.entry("Bash", command="git clean -fdx")
+    agent.before(entry)
+    shutil.rmtree(machine.state)
+    assert not agent.after((entry, "Removing .histori/"))
+    assert (finished_calls(agent), errors(machine)) == ([1], [])
+
+
+def test_a_clock_that_jumps_causes_no_trip(agent, monkeypatch):
+    agent.command = None
+    for number, now in enumerate([2e9, 1e9, 2e9, 0.0, 1e9]):
+        monkeypatch.setattr(time, "time", lambda now=now: now)
+        assert not agent.bash("git status", f"{number // 2} files changed")
+    assert fail(agent, 4).denied
+
+
+@pytest.mark.parametrize(
+    "session", ["../../../out", "/tmp/out", "x" * 5000, "\udcff\0", "", "."], ids=range(6)
+)
+def test_odd_session_ids_stay_inside(agent, session):
+    agent.session = session
+    agent.prompt()
+    assert fail(agent, 4).denied
+    assert sorted(os.listdir(agent.machine.root)) == ["home", "project"]
+    assert os.listdir(agent.machine.project) == [".histori"]
+
+
+def test_a_project_path_that_is_not_utf8(machine):
+    machine.project = machine.root / os.fsdecode(b"caf\xe9")
+    machine.state = machine.project / ".histori"
+    machine.project.mkdir()
+    machine.configure(preset="unattended")
+    assert fail(ClaudeSession(machine, command=HOOK), 4).denied
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        *("", "sessions", "goals", "handoffs"),
+        *(".gitignore", "incidents.jsonl", "errors.jsonl", "goal.md", "goal.json", "goal.lock", "pause.json"),
+        *("sessions/claude.session-1.jsonl", "sessions/claude.session-1.checkpoint"),
+    ],
+)
+def test_links_planted_by_a_repo_are_not_followed(machine, link):
+    outside = machine.root / "outside"
+    outside.mkdir()
+    (outside / "file").write_text("private words")
+    (machine.home / ".histori").mkdir()
+    (machine.home / ".histori" / "config.json").write_text('{"preset": "unattended"}')
+    (machine.state / link).parent.mkdir(parents=True, exist_ok=True)
+    (machine.state / link).symlink_to(outside / "file" if "." in link else outside)
+    agent = ClaudeSession(machine)
+    replies = [agent.start(), agent.prompt(), fail(agent, 6), agent.start("compact"), agent.stop()]
+    assert [(path.name, path.read_text()) for path in outside.iterdir()] == [("file", "private words")]
+    assert "private words" not in str(replies)
+
+
+def test_planted_secrets_reach_no_file(machine):
+    machine.configure(preset="unattended")
+    for number, (text, _) in enumerate(PLANTED):
+        agent = ClaudeSession(machine, f"session-{number}")
+        agent.prompt(f"Deploy commit 9fceb02d0ae5 with {text}")
+        assert [agent.bash(f"deploy {text}", f"Exit code 1\nError: {text}") for _ in range(6)][-1].halted
+    stored = machine.stored_text()
+    assert [secret for _, secret in PLANTED if secret in stored] == []
+    assert "9fceb02d0ae5" in stored
+
+
+def test_healthy_calls_leave_no_text(agent):
+    agent.bash("echo marker-in-command", "marker-in-result")
+    agent.call("Write", "File created", file_path="/a.py", content="marker-in-content")
+    assert "marker-in" not in agent.machine.stored_text()
+
+
+def test_a_journal_of_a_later_format_is_left_alone(agent):
+    agent.prompt()
+    os.unlink(journal.checkpoint_path(journal_of(agent)))
+    path = agent.machine.project / journal_of(agent)
+    path.write_text(later := path.read_text().replace('"format":1', '"format":2'))
+    assert "newer breaker" in fail(agent).notice
+    assert path.read_text() == later
+
+
+def test_a_tool_call_imports_nothing_heavy(agent):
+    """Import time is the hook's speed."""
+    source = os.path.dirname(os.path.dirname(hook.__file__))
+    code = f"import sys; sys.path.append({source!r}); import breaker.hook as h; h.main('claude', sys.argv[1])"
+    argv = [sys.executable, "-I", "-S", "-X", "importtime", "-c", code, agent.machine.root]
+
+    def imports():
+        agent.spend(output_tokens=5)
+        entry = agent.entry("Bash", command=f"pytest -k {time.time_ns()} | tail")
+        result = entry | {"tool_response": "3 passed in 0.52s"}
+        payloads = agent.payload("PreToolUse", **entry), agent.payload("PostToolBatch", tool_calls=[result])
+        report = "".join(agent.machine.run(*argv, stdin=json.dumps(payload)).stderr for payload in payloads)
+        return {line.rpartition("|")[2].strip().partition(".")[0] for line in report.splitlines()}
+
+    assert "re" in imports()  # the first run compiles the patterns
+    at_start = agent.machine.run(
+        sys.executable, "-I", "-S", "-c", "import sys; print(*sys.modules)"
+    ).stdout.split()
+    light = {"os", "posixpath", "genericpath", "stat", "fcntl", "math", "errno", "imported package"}
+    assert {name for name in imports() - light - set(at_start) if name[0] != "_"} == {"breaker"}
