@@ -1,16 +1,97 @@
-"""Reducing a tool call to what the detectors compare."""
+"""Reducing a tool call to what the detectors compare. Adapters pick the function that fits the tool."""
 
 from __future__ import annotations
+
+import os
 
 from breaker.core.events import Call
 from breaker.lean import json
 from breaker.lean.digest import digest
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+_MAX_PATHS = 8
+_MAX_PATH_CHARS = 300
+_PATCH_HEADERS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ")
+
 
 def shell_call(tool: str, command: str, *, cwd: str = "", id: str = "") -> Call:
-    return Call(tool=tool, kind="run", key=digest(command.strip()), id=id, label=command)
+    """A command line, which may read, search, edit, wait or run something."""
+    from breaker.core.shell import effects
+
+    command = command.strip()
+    does = effects(command)
+    # After `cd x && ...` the harness reports x as the folder, and the same call must stay the same.
+    key = digest(command, "" if command.startswith("cd ") else cwd)
+    call = Call(tool=tool, kind="run", key=key, id=id, label=command, check=does.check, sleeps=does.sleeps)
+    if does.changes:
+        call.change, call.paths = key, _resolve(does.written, cwd)
+    if does.runs:
+        return call
+    if does.changes:
+        call.kind = "edit"
+    elif does.read and not does.looks:
+        call.kind, call.paths = "read", _resolve(does.read, cwd)
+        call.lines = does.lines if len(does.read) == 1 and len(does.lines) == 2 else []
+    elif does.looks:
+        call.kind = "search"
+    elif does.sleeps:
+        call.kind = "wait"
+    return call
 
 
-def tool_call(tool: str, kind: str, arguments: object, *, paths: list[str], id: str = "") -> Call:
-    key = digest(tool, json.dumps(arguments, sort_keys=True), *paths)
-    return Call(tool=tool, kind=kind, key=key, id=id, paths=paths, label=" ".join([tool, *paths]))
+def read_call(tool: str, path: str, *, start: int = 0, count: int = 0, cwd: str = "", id: str = "") -> Call:
+    """Reading `count` lines from line `start`. Zero is the beginning, or all the rest."""
+    call = tool_call(tool, "read", [start, count], paths=_resolve([path], cwd), id=id)
+    if count > 0 and start >= 0:
+        call.lines = [max(start, 1), max(start, 1) + count - 1]
+    return call
+
+
+def edit_call(
+    tool: str, path: str, replacements: Sequence[tuple[str, str]], *, cwd: str = "", id: str = ""
+) -> Call:
+    """Replacing text in a file, given as pairs of old and new."""
+    olds, news = ("\0".join(pair[side] for pair in replacements) for side in (0, 1))
+    return _replacement(tool, _resolve([path], cwd), olds, news, id)
+
+
+def write_call(tool: str, path: str, content: str, *, cwd: str = "", id: str = "") -> Call:
+    """Writing a whole file."""
+    call = tool_call(tool, "edit", digest(content), paths=_resolve([path], cwd), id=id)
+    call.whole = True
+    return call
+
+
+def patch_call(tool: str, patch: str, *, cwd: str = "", id: str = "") -> Call:
+    """A patch in the `*** Begin Patch` format."""
+    lines = patch.splitlines()
+    paths = [line.partition(": ")[2].strip() for line in lines if line.startswith(_PATCH_HEADERS)]
+    old, new = ("\n".join(line[1:] for line in lines if line.startswith((" ", sign))) for sign in "-+")
+    call = _replacement(tool, _resolve(paths, cwd), old, new, id)
+    call.key = digest(patch, cwd)
+    return call
+
+
+def tool_call(tool: str, kind: str, arguments: object, *, paths: Sequence[str] = (), id: str = "") -> Call:
+    """Any other tool. `kind` is one of `Call.kind`; `arguments` is JSON, without descriptions of the call."""
+    text = json.dumps(arguments, sort_keys=True, default=repr)
+    key = digest(tool, text, *paths)
+    label = " ".join([tool, *(paths or [text])])
+    call = Call(tool=tool, kind=kind, key=key, id=id, paths=list(paths), label=label, sleeps=kind == "wait")
+    call.change = key if kind == "edit" else ""
+    return call
+
+
+def _replacement(tool: str, paths: list[str], old: str, new: str, id: str) -> Call:
+    old, new = digest(old), digest(new)
+    call = tool_call(tool, "edit", [old, new], paths=paths, id=id)
+    call.reverses = tool_call(tool, "edit", [new, old], paths=paths).change
+    return call
+
+
+def _resolve(paths: Sequence[str], cwd: str) -> list[str]:
+    whole = (os.path.normpath(os.path.join(cwd, path))[-_MAX_PATH_CHARS:] for path in paths if path)
+    return list(dict.fromkeys(whole))[:_MAX_PATHS]

@@ -6,13 +6,13 @@ from breaker.lean.record import Record
 
 
 class Call(Record):
-    """A tool call, reduced to hashes and paths by `core.calls.describe`."""
+    """A tool call, reduced to hashes and paths by `core.calls`."""
 
     UNSAVED = ("label",)
 
     tool: str
     kind: str
-    """read, search, edit, run, wait or other."""
+    """read, search, edit, run, wait, note (bookkeeping, such as a to-do list) or other."""
     key: str
     """Equal for calls that do the same thing."""
     id: str = ""
@@ -21,6 +21,20 @@ class Call(Record):
     """The call's place in the session, from 1. The engine fills it in unless a transcript did."""
     paths: list[str] = []
     """The files that it reads or edits."""
+    lines: list[int] = []
+    """The first and last line of a partial read."""
+    change: str = ""
+    """Set if it changes something, and equal for equal changes. A command can both change and run."""
+    reverses: str = ""
+    """The `change` that this edit would take back."""
+    whole: bool = False
+    """It writes its file from scratch."""
+    check: bool = False
+    """It runs tests, a build or a linter."""
+    sleeps: bool = False
+    """It waits on purpose."""
+    ignored: bool = False
+    """It matches an `ignore` pattern."""
     label: str = ""
     """The command or target, unscrubbed, for messages."""
 
@@ -34,6 +48,9 @@ class Result(Record):
     """ok, failed, refused (by a person), cancelled (by the harness), blocked (by another hook or a
     permission rule) or denied (by breaker)."""
     digest: str = ""
+    """Equal for results that differ only in noise. Empty if there was no output."""
+    symptom: str = ""
+    """Set if the text shows a failure, whatever the status, and equal for the same failure."""
     excerpt: str = ""
     """The most telling line, unscrubbed, for messages."""
 

@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-import os
-
-from breaker.core.calls import shell_call, tool_call
-from breaker.core.results import summarise
+from breaker.core import calls
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,21 +10,69 @@ if TYPE_CHECKING:
 
     from breaker.core.events import Call, Result
 
-_KINDS = {"Read": "read", "Edit": "edit", "Write": "edit", "Grep": "search", "Glob": "search"}
+SHELLS = ("Bash", "PowerShell")
+REJECTED = "<tool_use_error>"
+"""How a result begins when Claude Code turned the call down itself, with no PreToolUse."""
+
+_KINDS = {
+    **dict.fromkeys(("Grep", "Glob", "LS", "WebSearch", "ToolSearch"), "search"),
+    **dict.fromkeys(("BashOutput", "TaskOutput", "AgentOutputTool", "Monitor", "ScheduleWakeup"), "wait"),
+    **dict.fromkeys(("TodoWrite", "TodoRead", "TaskCreate", "TaskUpdate", "TaskList", "TaskGet"), "note"),
+    **dict.fromkeys(("AskUserQuestion", "EnterPlanMode", "ExitPlanMode"), "note"),
+    "NotebookEdit": "edit",
+}
+_STATUSES = (
+    ("refused", ("The user doesn't want to", "[Request interrupted by user", "User rejected")),
+    ("cancelled", (f"{REJECTED}Sibling tool call errored", f"{REJECTED}Cancelled")),
+    ("blocked", ("PreToolUse:", "Permission for this action", "Permission to use", "Claude requested perm")),
+    ("blocked", ("This Bash command contains multiple operations", "This command requires approval")),
+    ("failed", (REJECTED, "Exit code ", "File does not exist")),
+)
+_NO_OUTPUT = ("(Bash completed with no output)", "(No content)", "No matches found", "No files found")
 
 
 def call(tool: str, arguments: Any, cwd: str, id: str) -> Call:
-    if tool == "Bash":
-        return shell_call(tool, str(arguments.get("command")), cwd=cwd, id=id)
-    paths = [os.path.join(cwd, arguments["file_path"])] if "file_path" in arguments else []
-    rest = {name: value for name, value in arguments.items() if name not in ("description", "file_path")}
-    return tool_call(tool, _KINDS.get(tool, "other"), rest, paths=paths, id=id)
+    match tool, arguments:
+        case "Bash" | "PowerShell", {"command": str(command)}:
+            return calls.shell_call(tool, command, cwd=cwd, id=id)
+        case "Read", {"file_path": str(path)} if _is_task_output(path):
+            return calls.tool_call(tool, "wait", None, paths=[path], id=id)
+        case "Read", {"file_path": str(path)} if "pages" not in arguments:
+            start, count = (_number(arguments.get(name)) for name in ("offset", "limit"))
+            return calls.read_call(tool, path, start=start, count=count, cwd=cwd, id=id)
+        case "Write", {"file_path": str(path), "content": str(content)}:
+            return calls.write_call(tool, path, content, cwd=cwd, id=id)
+        case "Edit", {"file_path": str(path)}:
+            edit = calls.edit_call(tool, path, [_replacement(arguments)], cwd=cwd, id=id)
+            edit.key += "*" if arguments.get("replace_all") else ""
+            return edit
+        case "MultiEdit", {"file_path": str(path), "edits": list(edits)}:
+            pairs = [_replacement(edit) for edit in edits if isinstance(edit, dict)]
+            return calls.edit_call(tool, path, pairs, cwd=cwd, id=id)
+        case "Agent" | "Task", dict():
+            arguments = {name: value for name, value in arguments.items() if name != "description"}
+    return calls.tool_call(tool, _KINDS.get(tool, "other"), arguments, id=id)
 
 
-def result(call: Call, response: Any, is_error: bool = False) -> Result:
-    """`response` is the text or the blocks that the model gets. Hooks have no `is_error`."""
-    text = str(response)
-    if text.startswith("PreToolUse:"):
-        return summarise(call, text, "blocked")
-    failed = is_error or text.startswith(("Exit code ", "<tool_use_error>"))
-    return summarise(call, text, "failed" if failed else "ok")
+def result(call: Call, response: Any) -> Result:
+    """`response` is the text or the blocks that the model gets. An error flag comes apart, as `Errored`."""
+    from breaker.core.results import summarise, text_of
+
+    text = text_of(response)
+    status = next((status for status, openings in _STATUSES if text.startswith(openings)), "ok")
+    # Claude Code appends reminders that have nothing to do with the call.
+    if text.endswith(("</system-reminder>", "</system-reminder>\n")):
+        text = text.partition("\n<system-reminder>")[0]
+    return summarise(call, "" if text.startswith(_NO_OUTPUT) else text, status)
+
+
+def _is_task_output(path: str) -> bool:
+    return path.endswith(".output") and "/tasks/" in "/" + path.replace("\\", "/")
+
+
+def _number(value: object) -> int:
+    return int(str(value)) if str(value).removeprefix("-").isdecimal() else 0
+
+
+def _replacement(edit: dict[str, Any]) -> tuple[str, str]:
+    return str(edit.get("old_string", "")), str(edit.get("new_string", ""))

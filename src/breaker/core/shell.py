@@ -1,0 +1,125 @@
+"""What a command line does, as far as its words tell. It is never run, and need not be valid."""
+
+from __future__ import annotations
+
+from breaker.lean.patterns import pattern
+from breaker.lean.record import Record
+
+_MAX_CHARS = 20_000
+_HEREDOC = pattern(r"""(?<!<)<<-? ?['"\\]?([A-Za-z_]\w{0,40})""")
+_TOKEN = pattern(
+    r"""(?s)\#[^\n]*+|\d?>&[\d-]|[\d&]?>>?|<+|[;&|\n()]"""
+    r"""|(?:[^\s;&|()<>'"\\]++|\\.|'[^']*+'?|"(?:[^"\\]++|\\.)*+"?)++"""
+)
+_SCRIPT_WRITES = pattern(r"""\.write_text\(|writeFile|File\.write|open\([^\n()]{1,200}, ?['"][wa]b?['"]""")
+_LINE_RANGE = pattern(r"(\d{1,9}),(\d{1,9})p")
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_PREFIXES = _words("sudo env time timeout nohup command exec xargs do then else if while until ! { }")
+_INERT = _words("cd pushd popd set for done fi true : source .")
+_READERS = _words("cat head tail nl sed less more bat get-content")
+_PRINTERS = _READERS | _words("echo printf awk")
+_LOOKERS = _PRINTERS | _words(
+    "grep egrep fgrep rg ag ack find fd ls tree wc pwd which type stat file du sort uniq cut tr jq diff cmp "
+    "test [ [[ od xxd hexdump strings get-childitem select-string select-object"
+)
+_GIT_LOOKS = _words("status diff log show blame grep ls-files rev-parse branch remote")
+_FILE_CHANGERS = _words("mv cp rm mkdir rmdir touch chmod chown ln patch apply_patch tar unzip set-content")
+_OTHER_CHANGERS = _words("export unset kill pkill killall")
+_CHANGING_WORDS = _words(
+    "install uninstall add remove update upgrade sync tidy generate migrate restart start stop up down clean "
+    "fmt format --fix --write apply checkout switch restore reset revert stash merge rebase pull commit mv rm"
+)
+_CHECKERS = _words(
+    "pytest unittest tox nox jest vitest mocha rspec phpunit ctest test tests build lint check vet clippy "
+    "typecheck compile make mvn gradle gradlew tsc mypy pyright ruff eslint flake8 gcc g++ clang javac rustc"
+)
+_SLEEPERS = _words("sleep wait watch --watch start-sleep")
+
+
+class Effects(Record):
+    runs: bool = False
+    """It starts a program that may do anything."""
+    changes: bool = False
+    looks: bool = False
+    sleeps: bool = False
+    check: bool = False
+    read: list[str] = []
+    written: list[str] = []
+    lines: list[int] = []
+
+
+def effects(command: str) -> Effects:
+    found = Effects()
+    for words, targets in _simple_commands(_without_heredocs(command[:_MAX_CHARS])):
+        _add(found, words, targets)
+    found.changes |= found.runs and bool(_SCRIPT_WRITES.search(command, 0, _MAX_CHARS))
+    return found
+
+
+def _add(found: Effects, words: list[str], targets: list[str]) -> None:
+    while words and (words[0] in _PREFIXES or "=" in words[0] or words[0][:1] in "-0123456789"):
+        words = words[1:]
+    if not words or words[0] in _INERT:
+        return
+    program, arguments = words[0].rpartition("/")[2].lower(), words[1:]
+    operands = [word for word in arguments if not word.startswith("-")]
+    leading = {program, *arguments[:3]}
+    if program in ("sed", "perl") and any(word.startswith(("-i", "-pi", "--in-place")) for word in arguments):
+        found.changes = True
+        found.written += operands[-1:]
+    elif (program in _PRINTERS and targets) or (program == "tee" and not found.runs):
+        found.changes = True
+        found.written += targets or operands
+    elif program in _FILE_CHANGERS or program in _OTHER_CHANGERS:
+        found.changes = True
+    elif program in _READERS:
+        found.read += [word for word in operands[program == "sed" :] if not word.isdigit()]
+        if program == "sed" and operands and (span := _LINE_RANGE.fullmatch(operands[0])):
+            found.lines += [int(span[1]), int(span[2])]
+        found.looks |= program in ("head", "tail") and bool(found.lines)
+    elif program in _LOOKERS or (program == "git" and not _GIT_LOOKS.isdisjoint(leading)):
+        found.looks = True
+    elif program in _SLEEPERS:
+        found.sleeps = True
+    elif program != "tee":
+        found.runs = True
+        found.sleeps |= not _SLEEPERS.isdisjoint(arguments)
+        found.changes |= not _CHANGING_WORDS.isdisjoint(leading)
+        found.check |= program != "git" and any(word.partition(":")[0] in _CHECKERS for word in leading)
+
+
+def _without_heredocs(command: str) -> str:
+    kept, end = [], ""
+    for line in command.split("\n"):
+        if end:
+            end = "" if line.strip() == end else end
+        else:
+            kept.append(line)
+            end = opening[1] if (opening := _HEREDOC.search(line)) else ""
+    return "\n".join(kept)
+
+
+def _simple_commands(command: str) -> list[tuple[list[str], list[str]]]:
+    """The words of each, and the files that its output goes to."""
+    commands: list[tuple[list[str], list[str]]] = [([], [])]
+    redirect = ""
+    for token in _TOKEN.findall(command.replace("\\\n", " ")):
+        words, targets = commands[-1]
+        if token in ";&|\n()":
+            commands.append(([], []))
+        elif token[0] == "#" or ">&" in token[:3]:
+            continue
+        elif not token.strip("<>&12") and token[-1] in "<>":
+            redirect = token
+            continue
+        elif not redirect:
+            words.append(token.strip("'\""))
+        elif redirect in (">", ">>") and not token.startswith("/dev/"):
+            targets.append(token.strip("'\""))
+        redirect = ""
+    return commands

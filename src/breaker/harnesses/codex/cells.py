@@ -1,0 +1,43 @@
+"""The call inside a code-mode cell, for rollouts that record only the cell's JavaScript."""
+
+import json
+import re
+
+from breaker.core.calls import tool_call
+from breaker.core.events import Call
+from breaker.harnesses.codex import tools
+
+_STRING = r"""("(?:[^"\\]++|\\.)*+"|'(?:[^'\\]++|\\.)*+'|`(?:[^`\\]++|\\.)*+`)"""
+_TOOL = re.compile(r"\btools\.(\w+)\(")
+_FIELD = re.compile(rf"""(?s)\b(cmd|workdir|chars|session_id)["']?: ?(?:{_STRING}|(\d+))""")
+_PATCH = re.compile(rf"(?s)(?=.\*\*\* Begin Patch){_STRING}")
+
+
+def nested(source: str) -> tuple[str, dict[str, str]]:
+    """The tool that the cell calls and its literal arguments; `exec` if there is no single answer."""
+    names = _TOOL.findall(source)
+    fields: dict[str, str] = {}
+    commands = []
+    for name, string, number in _FIELD.findall(source):
+        fields[name] = number or _text(string)
+        commands += [fields[name]] * (name == "cmd")
+    if "apply_patch" in names and (patch := _PATCH.search(source)):
+        return "apply_patch", {"command": _text(patch[1])}
+    if "write_stdin" in names and fields:
+        return "write_stdin", fields
+    if commands and "setTimeout" not in source:
+        return "exec_command", fields | {"cmd": "\n".join(commands)}
+    return (names[0] if len(set(names)) == 1 else "exec"), {"source": source}
+
+
+def call(source: str, cwd: str, id: str) -> Call:
+    if "setTimeout" in source and "apply_patch" not in source:
+        return tool_call("exec", "wait", source, id=id)
+    return tools.call(*nested(source), cwd, id)
+
+
+def _text(literal: str) -> str:
+    try:
+        return str(json.loads(literal))
+    except ValueError:
+        return literal[1:-1]
