@@ -32,7 +32,7 @@ def short_ids(ids: Iterable[str]) -> dict[str, str]:
     lengths = dict.fromkeys(sorted(ids), SHORT_ID)
     for pair in pairwise(list(lengths)):
         for each in pair:
-            lengths[each] = max(lengths[each], len(os.path.commonprefix(pair)) + 1)
+            lengths[each] = max(lengths[each], len(os.path.commonprefix(pair)) + 1)  # noqa: RUF071
     return {each: each[:length] for each, length in lengths.items()}
 
 

@@ -1,0 +1,178 @@
+"""Choosing incidents from `incidents.jsonl`, and folding the repeats of an episode."""
+
+import os
+import time
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from breaker.core.detectors import NAMES
+from breaker.core.wording import quote
+from breaker.errors import BreakerError
+from breaker.lean import json
+from breaker.lean.clock import parse_time
+from breaker.lean.record import Record
+from breaker.store import files, logs
+
+# Hooks run at once and clocks go back, so the log is only nearly in order of time.
+_OUT_OF_ORDER = 200
+# The log is never pruned, so it is read only as far as the episodes that are wanted can well reach.
+_READ_PER_EPISODE = 25
+_POLL_SECONDS = 0.3
+
+
+class Incident(Record):
+    entry: dict[str, object]
+    """The line as it is stored."""
+    at: float
+    harness: str
+    session: str
+    agent: str
+    detector: str
+    action: str
+    episode: str
+    call: int
+    fact: str
+    calls: list[int]
+    excerpt: str
+
+
+class Episode(Record):
+    incidents: list[Incident]
+    """Newest first."""
+    partial: bool = False
+    """It may have older incidents than were read."""
+
+
+class Filter(Record):
+    session: str = ""
+    """The start of an id."""
+    detectors: list[str] = []
+    since: float = 0.0
+
+    def admits(self, incident: Incident) -> bool:
+        return (
+            incident.session.startswith(self.session)
+            and incident.at >= self.since
+            and (not self.detectors or incident.detector in self.detectors)
+        )
+
+
+def parse_detector(text: str) -> str:
+    """From "D2", "d2" or "repeated-failure"."""
+    for code, name in NAMES.items():
+        if text.strip().lower().replace("-", " ") in (code.lower(), name):
+            return code
+    choices = ", ".join(f"{code} ({name})" for code, name in NAMES.items())
+    raise BreakerError(f"There is no detector '{quote(text, 40)}'. Choose from {choices}.")
+
+
+def log_path(project: str) -> str:
+    return os.path.join(files.locate(project), logs.INCIDENTS)
+
+
+def newest(project: str, wanted: Filter) -> Iterator[Incident]:
+    lines = files.lines_backwards(log_path(project))
+    # Parsing is what takes the time, so lines that cannot match are dropped first.
+    if wanted.session.isascii() and (session := json.dumps(wanted.session)[1:-1].encode()):
+        lines = (line for line in lines if session in line)
+    if len(wanted.detectors) == 1:
+        detector = wanted.detectors[0].encode()
+        lines = (line for line in lines if detector in line)
+    too_old = 0
+    for incident in filter(None, map(_parse, lines)):
+        too_old = too_old + 1 if incident.at < wanted.since else 0
+        if too_old > _OUT_OF_ORDER:
+            return
+        if wanted.admits(incident):
+            yield incident
+
+
+def latest_episodes(project: str, wanted: Filter, limit: int) -> tuple[list[Episode], bool]:
+    """Up to `limit` episodes (0 for all), newest first, and whether there are older incidents."""
+    source = newest(project, wanted)
+    read = list(islice(source, (limit + 4) * _READ_PER_EPISODE if limit else None))
+    episodes = fold(read)
+    if unread := next(source, None) is not None:
+        at_the_edge = set(map(id, read[-_READ_PER_EPISODE:]))
+        for episode in episodes:
+            episode.partial = id(episode.incidents[-1]) in at_the_edge
+    return episodes[: limit or None], unread or 0 < limit < len(episodes)
+
+
+def latest_entries(project: str, wanted: Filter, limit: int) -> Iterator[dict[str, object]]:
+    """Up to `limit` incidents (0 for all) as they are stored, oldest first."""
+    if limit:
+        found: Iterable[Incident] = reversed(list(islice(newest(project, wanted), limit)))
+    else:
+        found = _oldest(log_path(project), wanted)
+    return (incident.entry for incident in found)
+
+
+def fold(newest_first: Iterable[Incident]) -> list[Episode]:
+    """A halt ends an episode: the same trouble after it is another."""
+    episodes: list[Episode] = []
+    latest: dict[tuple[str, ...], Episode] = {}
+    for incident in newest_first:
+        key = incident.harness, incident.session, incident.agent, incident.detector, incident.episode
+        if key not in latest or incident.action == "halt":
+            latest[key] = Episode(incidents=[])
+            episodes.append(latest[key])
+        latest[key].incidents.append(incident)
+    return episodes
+
+
+class Follower:
+    """The incidents that are written from now on, also to a log that is deleted and begun again."""
+
+    def __init__(self, project: str, wanted: Filter) -> None:
+        self._path, self._wanted = log_path(project), wanted
+        self._offset = os.path.getsize(self._path) if os.path.exists(self._path) else 0
+
+    def __iter__(self) -> Iterator[Incident]:
+        while True:
+            yield from self.poll()
+            time.sleep(_POLL_SECONDS)
+
+    def poll(self) -> list[Incident]:
+        try:
+            with files.open_file(self._path, os.O_RDONLY) as file:
+                if file.seek(0, os.SEEK_END) < self._offset:
+                    self._offset = 0
+                lines = [line for line in files.lines(file, self._offset) if line.endswith(b"\n")]
+        except FileNotFoundError:
+            self._offset, lines = 0, []
+        self._offset += sum(map(len, lines))
+        return list(_admitted(lines, self._wanted))
+
+
+def _oldest(path: str, wanted: Filter) -> Iterator[Incident]:
+    if os.path.lexists(path):
+        with files.open_file(path, os.O_RDONLY) as file:
+            yield from _admitted(files.lines(file), wanted)
+
+
+def _admitted(lines: Iterable[bytes], wanted: Filter) -> Iterator[Incident]:
+    return filter(wanted.admits, filter(None, map(_parse, lines)))
+
+
+def _parse(line: bytes) -> Incident | None:
+    """None for a line that is torn, or is no incident."""
+    try:
+        entry = json.loads(line)
+        evidence = entry.get("evidence") or {}
+        return Incident(
+            entry=entry,
+            at=parse_time(entry["time"]),
+            harness=str(entry.get("harness", "")),
+            session=str(entry["session"]),
+            agent=str(entry.get("agent", "")),
+            detector=str(entry["detector"]),
+            action=str(entry["action"]),
+            episode=str(entry.get("episode", "")),
+            call=int(entry.get("call", 0)),
+            fact=str(evidence.get("fact") or entry.get("reason", "")),
+            calls=list(map(int, evidence.get("calls", ()))),
+            excerpt=str(evidence.get("excerpt", "")),
+        )
+    except (ValueError, TypeError, KeyError, AttributeError, OverflowError):
+        return None

@@ -1,0 +1,40 @@
+"""What `breaker reset` does and says."""
+
+from breaker.core.config import Config
+from breaker.core.wording import quote
+from breaker.errors import BreakerError
+from breaker.live import session as live
+from breaker.store import config as config_store
+from breaker.views import session
+from breaker.views.lookup import find_session, short_ids
+
+_DAY = 86400
+
+
+def reset(project: str, now: float, prefix: str | None) -> str:
+    if prefix is not None:
+        opened = find_session(project, prefix)
+        harness, session_id = opened.harness, opened.session
+    elif meant := _meant(project, config_store.load(project), now):
+        harness, session_id = meant.harness, meant.id
+    else:
+        return "This project has no session to reset."
+    live.reset(project, harness, session_id, now)
+    return (
+        f"Reset {quote(f'{harness} session {session_id}')}.\n"
+        "Its trips are cleared and its budgets start again. Send the agent a prompt to go on."
+    )
+
+
+def _meant(project: str, config: Config, now: float) -> session.Glance | None:
+    """The tripped session, else the latest. A wrong guess would give a runaway a new budget."""
+    tripped = [
+        seen for seen in session.lately(project, config, now, _DAY) if session.is_tripped(seen.state, config)
+    ]
+    running = [seen for seen in tripped if seen.is_running(now)]
+    if len(running) > 1:
+        names = ", ".join(map(quote, short_ids(seen.id for seen in running).values()))
+        raise BreakerError(
+            f"{len(running)} running sessions have tripped: {names}. Name one: `breaker reset ID`."
+        )
+    return next(iter(running + tripped), None) or session.latest(project, config)

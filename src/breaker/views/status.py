@@ -1,0 +1,110 @@
+"""What `breaker status` says. A part that cannot be read says why, and the others still show."""
+
+from collections.abc import Callable
+
+from breaker.core.config import Config
+from breaker.core.detectors import NAMES
+from breaker.core.wording import count, quote
+from breaker.errors import BreakerError
+from breaker.lean.clock import parse_time
+from breaker.store import config as config_store
+from breaker.store import journal, logs
+from breaker.views import goal, incidents, log, pauses, session
+from breaker.views.lines import Line, labelled
+from breaker.views.lookup import SHORT_ID, find_session
+from breaker.views.times import ago
+
+_MODES = {"warn": "warn: loops are reported, and nothing is blocked", "brake": "brake: loops are denied"}
+_DAY = 86400
+_EPISODES_COUNTED = 10
+_SHOWN = 3
+_ERROR_DAYS = 7
+_GOAL_CHARS = 190
+
+
+def status(project: str, now: float, session_id: str = "") -> list[Line]:
+    """With no `session_id`, or prefix of one, the session is the one that was active last."""
+    try:
+        config = config_store.load(project)
+        lines = [mode_line(config)]
+    except (BreakerError, OSError) as error:
+        config = None
+        lines = [Line(label="Config", text=f"breaker is off until this is mended: {error}", tone="bad")]
+    chosen = find_session(project, session_id) if session_id else None
+    path = journal.path_of(project, chosen.harness, chosen.session) if chosen else ""
+    return [
+        Line(label="Project", text=project),
+        *lines,
+        *_part("Paused", lambda: pauses.describe(project, now)),
+        *_part("Hooks", lambda: _hooks(project, now)),
+        *_part("Errors", lambda: _errors(project, now)),
+        *_part("Goal", lambda: _goal(project, now, chosen.session if chosen else "")),
+        *_part("Incidents", lambda: _incidents(project, now, chosen.session if chosen else "")),
+        *(_part("Session", lambda: _session(project, path, config, now)) if config else []),
+    ]
+
+
+def mode_line(config: Config) -> Line:
+    strict = ", strict" if config.strict else ""
+    text = f"{_MODES[config.mode]} (preset {config.preset}{strict})"
+    if off := [code for code in NAMES if not config.enabled(code)]:
+        text += f"; switched off: {', '.join(off)}"
+    return Line(label="Mode", text=text)
+
+
+def _part(label: str, gather: Callable[[], list[Line]]) -> list[Line]:
+    try:
+        lines = gather()
+    except (BreakerError, OSError) as error:
+        lines = [Line(text=str(error), tone="bad")]
+    return labelled(label, lines[:1]) + lines[1:]
+
+
+def _hooks(project: str, now: float) -> list[Line]:
+    return []
+
+
+def _errors(project: str, now: float) -> list[Line]:
+    """Each kind of recent failure once, with when it last happened."""
+    last_seen: dict[str, float] = {}
+    for entry in logs.errors(project):
+        if now - (at := parse_time(entry.get("time"))) < _ERROR_DAYS * _DAY:
+            last_seen.setdefault(str(entry.get("error")), at)
+    lines = [
+        Line(text=f"{ago(at, now)}, a hook failed open: {quote(error, 500)}", tone="warning")
+        for error, at in list(last_seen.items())[:_SHOWN]
+    ]
+    if len(last_seen) > _SHOWN:
+        lines.append(
+            Line(text=f"and {len(last_seen) - _SHOWN:,} more in .histori/{logs.ERRORS}", tone="quiet")
+        )
+    return lines
+
+
+def _goal(project: str, now: float, session_id: str) -> list[Line]:
+    text, note = goal.show(project, now, session_id)
+    return [*([Line(text=quote(text, _GOAL_CHARS))] if text else []), Line(text=note, tone="quiet")]
+
+
+def _incidents(project: str, now: float, session_id: str) -> list[Line]:
+    episodes, more = incidents.latest_episodes(
+        project, incidents.Filter(session=session_id), _EPISODES_COUNTED
+    )
+    if not episodes:
+        return [Line(text="none", tone="good")]
+    recent = sum(now - episode.incidents[0].at < _DAY for episode in episodes)
+    number = f"{'at least ' if more and recent == len(episodes) else ''}{count(recent, 'episode')}"
+    lines = [
+        Line(text=f"{number if recent else 'none'} in the last 24 hours; `breaker log` has the evidence")
+    ]
+    for episode in episodes[: min(recent or 1, _SHOWN)]:
+        line = log.headline(episode)
+        line.text += f" ({ago(episode.incidents[0].at, now)})"
+        lines.append(line)
+    return lines
+
+
+def _session(project: str, path: str, config: Config, now: float) -> list[Line]:
+    if not (seen := session.glance(path, config) if path else session.latest(project, config)):
+        return [Line(text="none yet", tone="quiet")]
+    return session.describe(seen, seen.id[:SHORT_ID], config, now)

@@ -1,0 +1,63 @@
+"""One frame of `breaker watch`."""
+
+import os
+
+from breaker.core import events
+from breaker.core.wording import quote
+from breaker.errors import BreakerError
+from breaker.store import config as config_store
+from breaker.views import pauses, session
+from breaker.views.lines import Line, labelled
+from breaker.views.lookup import short_ids
+from breaker.views.status import mode_line
+
+DETAILS = (5, 2, 0)
+"""How many calls to show for each session, from the fullest view to the briefest."""
+_TONES = {"ok": "", "running": "", "denied": "bad", "halted": "bad"}
+
+
+def frame(project: str, now: float, detail: int = DETAILS[0]) -> list[Line]:
+    """The running sessions, each in the place that its id gives it, so that they do not jump about."""
+    try:
+        config = config_store.load(project)
+    except BreakerError as error:
+        return [Line(label="Config", text=f"breaker is off until this is mended: {error}", tone="bad")]
+    lines = [mode_line(config), *labelled("Paused", pauses.describe(project, now))]
+    shown = [seen for seen in session.lately(project, config, now) if seen.is_running(now)]
+    if not shown:
+        shown = list(filter(None, [session.latest(project, config)]))
+        rest = "The last one:" if shown else "Start an agent in this project, and it appears here."
+        lines += [Line(), Line(text=f"No session is running. {rest}", tone="quiet")]
+    names = short_ids(seen.id for seen in shown)
+    for seen in sorted(shown, key=lambda seen: seen.id):
+        described = session.describe(seen, names[seen.id], config, now)
+        lines += [Line(), *(line for line in described if detail or line.label)]
+        lines += labelled("Calls", _latest_calls(seen, project, detail, seen.is_running(now)))
+    return lines
+
+
+def _latest_calls(seen: session.Glance, project: str, most: int, running: bool) -> list[Line]:
+    calls: dict[int, events.Attempted | events.Finished] = {}
+    outcomes: dict[int, str] = {}
+    for event in seen.tail:  # newest first, so a call's last word stands
+        if isinstance(event, events.Attempted | events.Finished):
+            calls.setdefault(event.call.number, event)
+        if isinstance(event, events.Finished):
+            outcomes.setdefault(event.call.number, event.result.status)
+        elif isinstance(event, events.Trip) and event.action != "warn":
+            outcomes.setdefault(event.call, "halted" if event.action == "halt" else "denied")
+    in_flight = {flight.call.number for agent in seen.state.agents.values() for flight in agent.in_flight}
+    lines = []
+    for number in sorted(calls)[-most:] if most else []:
+        event = calls[number]
+        open_ = running and seen.activity != "idle" and number in in_flight
+        outcome = quote(outcomes.get(number, "running" if open_ else "no result"))
+        paths = [path.removeprefix(project + os.sep) for path in event.call.paths]
+        what = quote(" ".join([event.call.tool, *paths]), 40) + (" (subagent)" if event.agent else "")
+        lines.append(
+            Line(
+                text=f"{number:>{len(str(max(calls)))}} {outcome:9} {what}",
+                tone=_TONES.get(outcome, "warning"),
+            )
+        )
+    return lines
