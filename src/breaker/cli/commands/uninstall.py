@@ -1,0 +1,28 @@
+from breaker.cli.changes import DryRun, Harnesses, User, show_diff, show_saved
+from breaker.cli.output import say
+from breaker.harnesses import presence
+from breaker.install import invocation, plans
+
+PANEL = "Set up"
+
+
+def command(user: User = False, harness: Harnesses = None, dry_run: DryRun = False) -> None:
+    """Remove breaker's hooks (by default from every harness). Its records in .histori/ stay.
+
+    Example: breaker uninstall --harness codex
+    """
+    place, names = plans.Place.here(user=user), plans.chosen(harness or ["all"])
+    plan = plans.uninstall(place, names, dry_run=dry_run)
+    if dry_run:
+        show_diff(plan.changes)
+        return
+    show_saved(plan.changes)
+    whose, other = ("your own", "this project's") if place.user else ("this project's", "your own")
+    if plan.changes:
+        say(f"breaker is out of {whose} settings. Its config and records in .histori/ stay.")
+    else:
+        say(f"Nothing to remove: breaker is not in {whose} settings.")
+    if left := [name for name in names if presence.scopes(name, place.project)]:
+        titles = ", ".join(presence.setup(name).TITLE for name in left)
+        say(f"It is still on for {titles} through {other} settings. To remove it there:")
+        say(f"  {invocation.prefix()} uninstall{'' if place.user else ' --user'}")

@@ -1,0 +1,46 @@
+"""Which harnesses have breaker's hooks in their settings. Lean enough for a hook."""
+
+from __future__ import annotations
+
+import os
+
+from breaker import harnesses
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from breaker.harnesses.setup_protocol import Setup
+
+DATA_FOLDER = ".local/share/histori-breaker"
+"""Under the home folder. XDG_DATA_HOME is not followed: a harness may not have the same value."""
+LAUNCHER = f"{DATA_FOLDER}/hook.sh"
+_MAX_BYTES = 1 << 25
+
+
+def setup(harness: str) -> Setup:
+    module: Setup = harnesses.part(harness, "setup")
+    return module
+
+
+def installed(project: str) -> dict[str, list[str]]:
+    """For each harness that has our hooks, where they are: "project", "user" or both."""
+    return {harness: found for harness in harnesses.NAMES if (found := scopes(harness, project))}
+
+
+def scopes(harness: str, project: str) -> list[str]:
+    files = {setup(harness).hooks_file(project): "project", setup(harness).hooks_file(None): "user"}
+    return [scope for file, scope in files.items() if _mentions(file, f'{LAUNCHER}\\" {harness};')]
+
+
+def has_runtime() -> bool:
+    """Without it, hooks in settings do nothing, as on the machine of a teammate who lacks breaker."""
+    return os.path.isfile(os.path.join(os.path.expanduser("~"), LAUNCHER))
+
+
+def _mentions(path: str, text: str) -> bool:
+    try:
+        if not os.path.isfile(path):
+            return False
+        with open(path, "rb") as file:
+            return text.encode() in file.read(min(os.path.getsize(path), _MAX_BYTES))
+    except OSError:
+        return False

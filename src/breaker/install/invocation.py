@@ -1,0 +1,44 @@
+"""How this person can run breaker again: after `pipx run` or `uvx` there is no `breaker` on the PATH."""
+
+import json
+import os
+import shlex
+import shutil
+import sys
+import sysconfig
+from pathlib import Path
+
+DISTRIBUTION = "histori-breaker"
+
+
+def is_throwaway() -> bool:
+    """pipx and uv keep one-off environments in a folder that is marked as a cache."""
+    return any((folder / "CACHEDIR.TAG").exists() for folder in Path(sys.prefix).resolve().parents)
+
+
+def prefix() -> str:
+    """What to type in place of `breaker`."""
+    if is_throwaway():
+        runner = "pipx run --spec" if Path(sys.prefix, "pipx_metadata.json").exists() else "uvx --from"
+        return f"{runner} {shlex.quote(source())} breaker"
+    schemes = sysconfig.get_default_scheme(), sysconfig.get_preferred_scheme("user")
+    scripts = [os.path.realpath(Path(sysconfig.get_path("scripts", scheme), "breaker")) for scheme in schemes]
+    if (found := shutil.which("breaker")) and os.path.realpath(found) in scripts:
+        return "breaker"
+    return (
+        shlex.quote(scripts[0]) if os.path.exists(scripts[0]) else f"{shlex.quote(sys.executable)} -m breaker"
+    )
+
+
+def source() -> str:
+    """The clone, wheel or git URL that this copy was installed from."""
+    from importlib.metadata import distributions
+    from urllib.parse import unquote
+
+    records = (found.read_text("direct_url.json") for found in distributions(name=DISTRIBUTION))
+    origin = json.loads(next(records, None) or "{}")
+    url: str = origin.get("url", DISTRIBUTION)
+    if vcs := origin.get("vcs_info"):
+        revision = vcs.get("requested_revision")
+        return f"{vcs['vcs']}+{url}" + (f"@{revision}" if revision else "")
+    return unquote(url.removeprefix("file://")) if url.startswith("file://") else url

@@ -1,0 +1,103 @@
+"""`init` and `uninstall`: every change is drafted and checked, and only then is anything written."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from breaker import harnesses
+from breaker.errors import BreakerError
+from breaker.harnesses.presence import DATA_FOLDER, setup
+from breaker.install import hook_entries, preset, runtime
+from breaker.store import files
+from breaker.store.drafts import Draft, exclusive
+from breaker.store.folders import find_project
+
+
+@dataclass(frozen=True)
+class Place:
+    project: str
+    user: bool
+
+    @classmethod
+    def here(cls, *, user: bool) -> "Place":
+        """In the home folder, a project's settings files are the user's own."""
+        project = find_project(os.getcwd())
+        return cls(project, user or Path(project).resolve() == Path.home().resolve())
+
+    @property
+    def scope(self) -> str | None:
+        return None if self.user else self.project
+
+
+@dataclass
+class Plan:
+    drafts: list[Draft] = field(default_factory=list)
+
+    def open(self, path: str) -> Draft:
+        """One draft a file, however many harnesses or features use it."""
+        for draft in self.drafts:
+            if draft.target == Path(os.path.realpath(path)):
+                return draft
+        self.drafts.append(Draft(path))
+        return self.drafts[-1]
+
+    @property
+    def changes(self) -> list[Draft]:
+        return [draft for draft in self.drafts if draft.changed]
+
+
+def chosen(names: list[str]) -> list[str]:
+    for name in names:
+        if name not in (*harnesses.NAMES, "all"):
+            raise BreakerError(f"Unknown harness {name!r}. Choose from {', '.join(harnesses.NAMES)} or all.")
+    return [name for name in harnesses.NAMES if name in names or "all" in names]
+
+
+def init(place: Place, names: list[str], *, unattended: bool, strict: bool, dry_run: bool) -> Plan:
+    def draft() -> Plan:
+        # The config goes first, so that no hook runs in a milder mode than was asked for.
+        plan = Plan(preset.draft(place.project, user=place.user, unattended=unattended, strict=strict))
+        for name in names:
+            hook_entries.add(plan.open(setup(name).hooks_file(place.scope)), name)
+        return _checked(plan)
+
+    def prepare() -> None:
+        runtime.install()
+        if not place.user:
+            files.prepare(place.project)
+
+    plan = draft()
+    return plan if dry_run else _carry_out(draft, prepare)
+
+
+def uninstall(place: Place, names: list[str], *, dry_run: bool) -> Plan:
+    def draft() -> Plan:
+        plan = Plan()
+        for name in names:
+            # A file without our entries is none of our business, even if it is broken.
+            if _mentions_us(path := setup(name).hooks_file(place.scope)):
+                hook_entries.remove(plan.open(path), name)
+        return _checked(plan)
+
+    plan = draft()
+    return plan if dry_run or not plan.changes else _carry_out(draft, lambda: None)
+
+
+def _mentions_us(path: str) -> bool:
+    return os.path.isfile(path) and os.path.basename(DATA_FOLDER).encode() in Path(path).read_bytes()
+
+
+def _checked(plan: Plan) -> Plan:
+    for draft in plan.drafts:
+        draft.check_writable()
+    return plan
+
+
+def _carry_out(draft: Callable[[], Plan], prepare: Callable[[], None]) -> Plan:
+    with exclusive():
+        plan = draft()  # afresh, as another init may have held the lock
+        prepare()
+        for change in plan.changes:
+            change.save()
+    return plan

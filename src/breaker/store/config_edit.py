@@ -1,0 +1,47 @@
+"""Setting keys in a config file, keeping the rest of it as it was written."""
+
+import os
+from typing import Any
+
+from breaker.errors import BreakerError
+from breaker.store import config, files
+from breaker.store.drafts import Draft, exclusive
+
+
+def set_keys(project: str | None, values: dict[str, Any]) -> str:
+    """Set dotted keys in the project's config, or with None in the user's. Returns the file's path.
+
+    Only the new values are checked, so that this can mend a bad one.
+    """
+    config.flatten(values, "Cannot set that")
+    with exclusive():
+        draft = open_draft(project)
+        edit(draft, values)
+        if project:
+            files.prepare(project)
+        draft.save()
+    return draft.path
+
+
+def open_draft(project: str | None) -> Draft:
+    if project is None:
+        return Draft(config.user_file(), mode=0o600)
+    files.locate(project)
+    path = config.project_file(project)
+    # A cloned repo could aim the link at any file of the user's.
+    if os.path.islink(path) and os.path.realpath(path) != os.path.realpath(config.user_file()):
+        raise BreakerError(f"{path} is a symbolic link, which breaker does not write to. Remove the link.")
+    return Draft(path, mode=0o600)
+
+
+def edit(draft: Draft, values: dict[str, Any]) -> None:
+    with draft.json() as document:
+        document.forbid_comments("a config file cannot have comments")
+        for key, value in values.items():
+            where = tuple(key.split("."))
+            if len(where) > 1 and document.has(key):  # written flat, as "budget.softPct"
+                document.set((key,), value)
+                if not document.has(*where):
+                    continue
+            document.expect(where[:-1], dict)
+            document.set(where, value)
