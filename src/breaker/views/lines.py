@@ -17,7 +17,7 @@ class Line(Record):
 
 
 def labelled(label: str, lines: Iterable[Line]) -> list[Line]:
-    return [Line(**vars(line) | {"label": "" if index else label}) for index, line in enumerate(lines)]
+    return [line.but(label="" if index else label) for index, line in enumerate(lines)]
 
 
 def indent(lines: list[Line]) -> int:

@@ -5,6 +5,7 @@ from breaker.core.wording import quote
 from breaker.errors import BreakerError
 from breaker.live import session as live
 from breaker.store import config as config_store
+from breaker.store import journal
 from breaker.views import session
 from breaker.views.lookup import find_session, short_ids
 
@@ -37,4 +38,4 @@ def _meant(project: str, config: Config, now: float) -> session.Glance | None:
         raise BreakerError(
             f"{len(running)} running sessions have tripped: {names}. Name one: `breaker reset ID`."
         )
-    return next(iter(running + tripped), None) or session.latest(project, config)
+    return next(iter(running + tripped), None) or session.latest(journal.paths(project), config)

@@ -1,6 +1,7 @@
 """One session at a glance: what it is doing, its circuit, and its burn against its budgets."""
 
 import os
+from collections.abc import Iterator
 from itertools import islice
 
 from breaker.core import circuit, detectors, events
@@ -49,7 +50,7 @@ class Glance(Record):
 def glance(path: str, config: Config) -> Glance | None:
     if not (opened := header(path)):
         return None
-    tail = [record for line in islice(files.lines_backwards(path), _TAIL) if (record := _event(line))]
+    tail = list(_tail(path))
     telling = (each for each in tail if type(each) in _ACTIVITIES)
     last = next((each for each in telling if not (each.agent and isinstance(each, events.Stopped))), opened)
     state = journal.peek(path, config)
@@ -62,6 +63,12 @@ def glance(path: str, config: Config) -> Glance | None:
         activity="idle" if state.halt and activity == "working" else activity,
         active_at=last.at,
     )
+
+
+def last_activity(path: str) -> float:
+    """When a hook last wrote to a journal. `breaker reset` writes to it too, and is no hook."""
+    times = (event.at for event in _tail(path) if type(event) in _ACTIVITIES)
+    return next(times, 0) or os.path.getmtime(path)
 
 
 def lately(project: str, config: Config, now: float, seconds: float = _LONGEST_CALL_SECONDS) -> list[Glance]:
@@ -77,8 +84,8 @@ def lately(project: str, config: Config, now: float, seconds: float = _LONGEST_C
     return list(filter(None, found))
 
 
-def latest(project: str, config: Config) -> Glance | None:
-    return next(filter(None, (glance(path, config) for path in journal.paths(project))), None)
+def latest(journals: list[str], config: Config) -> Glance | None:
+    return next(filter(None, (glance(path, config) for path in journals)), None)
 
 
 def describe(seen: Glance, name: str, config: Config, now: float) -> list[Line]:
@@ -161,9 +168,11 @@ def _against(amount: str, used: float, limit: float | None, most: str, unit: str
     return Line(text=f"{amount} of {most} {unit} ({percent}%)", tone=tone)
 
 
-def _event(line: bytes) -> events.Event | None:
-    try:
-        record = decode(line)
-    except (ValueError, TypeError):
-        return None
-    return record if isinstance(record, events.Event) else None
+def _tail(path: str) -> Iterator[events.Event]:
+    for line in islice(files.lines_backwards(path), _TAIL):
+        try:
+            record = decode(line)
+        except (ValueError, TypeError):
+            continue
+        if isinstance(record, events.Event):
+            yield record

@@ -1,6 +1,7 @@
 """What `breaker status` says. A part that cannot be read says why, and the others still show."""
 
 from collections.abc import Callable
+from functools import cache
 
 from breaker.core.config import Config
 from breaker.core.detectors import NAMES
@@ -9,7 +10,7 @@ from breaker.errors import BreakerError
 from breaker.lean.clock import parse_time
 from breaker.store import config as config_store
 from breaker.store import journal, logs
-from breaker.views import goal, incidents, log, pauses, session
+from breaker.views import goal, hooks, incidents, log, pauses, session
 from breaker.views.lines import Line, labelled
 from breaker.views.lookup import SHORT_ID, find_session
 from breaker.views.times import ago
@@ -31,16 +32,17 @@ def status(project: str, now: float, session_id: str = "") -> list[Line]:
         config = None
         lines = [Line(label="Config", text=f"breaker is off until this is mended: {error}", tone="bad")]
     chosen = find_session(project, session_id) if session_id else None
-    path = journal.path_of(project, chosen.harness, chosen.session) if chosen else ""
+    journals = cache(lambda: journal.paths(project))
+    own = [journal.path_of(project, chosen.harness, chosen.session)] if chosen else []
     return [
         Line(label="Project", text=project),
         *lines,
         *_part("Paused", lambda: pauses.describe(project, now)),
-        *_part("Hooks", lambda: _hooks(project, now)),
+        *_part("Hooks", lambda: hooks.describe(project, journals(), now)),
         *_part("Errors", lambda: _errors(project, now)),
         *_part("Goal", lambda: _goal(project, now, chosen.session if chosen else "")),
         *_part("Incidents", lambda: _incidents(project, now, chosen.session if chosen else "")),
-        *(_part("Session", lambda: _session(project, path, config, now)) if config else []),
+        *(_part("Session", lambda: _session(own or journals(), config, now)) if config else []),
     ]
 
 
@@ -58,10 +60,6 @@ def _part(label: str, gather: Callable[[], list[Line]]) -> list[Line]:
     except (BreakerError, OSError) as error:
         lines = [Line(text=str(error), tone="bad")]
     return labelled(label, lines[:1]) + lines[1:]
-
-
-def _hooks(project: str, now: float) -> list[Line]:
-    return []
 
 
 def _errors(project: str, now: float) -> list[Line]:
@@ -104,7 +102,7 @@ def _incidents(project: str, now: float, session_id: str) -> list[Line]:
     return lines
 
 
-def _session(project: str, path: str, config: Config, now: float) -> list[Line]:
-    if not (seen := session.glance(path, config) if path else session.latest(project, config)):
+def _session(journals: list[str], config: Config, now: float) -> list[Line]:
+    if not (seen := session.latest(journals, config)):
         return [Line(text="none yet", tone="quiet")]
     return session.describe(seen, seen.id[:SHORT_ID], config, now)

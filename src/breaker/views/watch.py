@@ -6,6 +6,7 @@ from breaker.core import events
 from breaker.core.wording import quote
 from breaker.errors import BreakerError
 from breaker.store import config as config_store
+from breaker.store import journal
 from breaker.views import pauses, session
 from breaker.views.lines import Line, labelled
 from breaker.views.lookup import short_ids
@@ -25,7 +26,7 @@ def frame(project: str, now: float, detail: int = DETAILS[0]) -> list[Line]:
     lines = [mode_line(config), *labelled("Paused", pauses.describe(project, now))]
     shown = [seen for seen in session.lately(project, config, now) if seen.is_running(now)]
     if not shown:
-        shown = list(filter(None, [session.latest(project, config)]))
+        shown = list(filter(None, [session.latest(journal.paths(project), config)]))
         rest = "The last one:" if shown else "Start an agent in this project, and it appears here."
         lines += [Line(), Line(text=f"No session is running. {rest}", tone="quiet")]
     names = short_ids(seen.id for seen in shown)

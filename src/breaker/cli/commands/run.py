@@ -1,0 +1,51 @@
+import contextlib
+import time
+from typing import Annotated
+
+import typer
+
+from breaker.cli.options import current_project
+from breaker.cli.output import complain
+
+PANEL = "Integrate"
+# Whatever follows the agent's name is the agent's, with or without `--`.
+OPTIONS = {"context_settings": {"allow_interspersed_args": False}}
+_LARGEST = 1e9
+
+
+def _positive(number: float | None) -> float | None:
+    if number is not None and not 0 < number <= _LARGEST:
+        raise typer.BadParameter(f"give a number above 0, and at most {_LARGEST:,.0f}.")
+    return number
+
+
+def _tell(line: str) -> None:
+    with contextlib.suppress(OSError, SystemExit):  # a closed stderr must not leave the agent unwatched
+        complain(line.removeprefix("breaker "))
+
+
+def command(
+    agent: Annotated[list[str], typer.Argument(metavar="-- COMMAND...", help="The agent and its arguments.")],
+    max_usd: Annotated[
+        float | None,
+        typer.Option("--max-usd", metavar="N", callback=_positive, help="The run's budget, in dollars."),
+    ] = None,
+    stall: Annotated[
+        float | None,
+        typer.Option(
+            "--stall",
+            metavar="MINUTES",
+            callback=_positive,
+            help="Also end the run when the model is silent this long, with no tool running.",
+        ),
+    ] = None,
+) -> None:
+    """Run an agent in brake mode; end it and exit 3 if breaker halts it.
+
+    Example: breaker run --max-usd 5 -- claude -p "Fix the failing tests"
+    """
+    from breaker.run import preflight, supervisor  # listing the commands should not load psutil
+
+    for warning in preflight.check(current_project(), agent, max_usd, time.time()):
+        _tell(warning)
+    raise typer.Exit(supervisor.run(agent, max_usd, stall and stall * 60, _tell))

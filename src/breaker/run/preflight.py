@@ -1,0 +1,30 @@
+"""What would leave a run unprotected, as far as that is known before it starts."""
+
+import os
+
+from breaker.errors import BreakerError
+from breaker.harnesses import NAMES, presence
+from breaker.store import config as config_store
+from breaker.store import pause
+
+
+def check(project: str, command: list[str], max_usd: float | None, now: float) -> list[str]:
+    """Returns warnings. What is certain to defeat the run's brake is refused."""
+    config = config_store.load(project)
+    if max_usd is not None and not config.enabled("D5"):
+        raise BreakerError("--max-usd needs the budget detector: run `breaker config set enabled.D5 true`.")
+    warnings = []
+    if pause.covers(project, pause.EVERY_SESSION, now):
+        warnings.append("THIS RUN IS NOT PROTECTED while breaker is paused. `breaker resume` ends the pause.")
+    if not _has_hooks(project, os.path.basename(command[0])):
+        warnings.append(
+            "THIS RUN IS NOT PROTECTED, unless by a plugin: the hooks are not installed. "
+            "`breaker init --harness NAME` installs them."
+        )
+    return warnings
+
+
+def _has_hooks(project: str, program: str) -> bool:
+    """Behind a script or a wrapper there can be any harness."""
+    installed = presence.installed(project) if presence.has_runtime() else {}
+    return program in installed if program in NAMES else bool(installed)

@@ -1,0 +1,68 @@
+"""Keeping out from between the agent and its caller: signals are passed on, and the terminal put back."""
+
+import contextlib
+import os
+import signal
+import sys
+import time
+from collections.abc import Iterator
+
+_NAMES = "SIGINT", "SIGQUIT", "SIGTERM", "SIGHUP", "SIGUSR1", "SIGUSR2", "SIGBREAK"
+_FROM_KEYS = {"SIGINT", "SIGQUIT", "SIGBREAK"}
+
+
+class Signals:
+    """The signals sent to this process. Being in its group, the agent gets the keyboard's itself."""
+
+    def __init__(self) -> None:
+        known = [signal.Signals[name] for name in _NAMES if name in signal.Signals.__members__]
+        # One that is ignored, as under nohup, has to stay so for the agent to inherit that.
+        self._heard = [number for number in known if signal.getsignal(number) != signal.SIG_IGN]
+        self._pending: list[int] = []
+        for number in self._heard:
+            signal.signal(number, self._note)
+
+    def wait(self, seconds: float) -> list[int]:
+        """Sleep, and return the signals to pass on. Not before the agent starts: masks are inherited."""
+        if sys.platform == "linux":
+            signal.pthread_sigmask(signal.SIG_BLOCK, self._heard)
+            info = signal.sigtimedwait(self._heard, seconds)
+            # A code above 0 means that the kernel sent it, and not a process.
+            if info and info.si_signo in self._heard and not (info.si_code > 0 and _is_key(info.si_signo)):
+                self._pending.append(info.si_signo)
+        else:
+            time.sleep(seconds)
+        pending, self._pending = self._pending, []
+        return pending
+
+    def _note(self, number: int, frame: object) -> None:
+        """The sender is unknown here. With a terminal, it is taken to be the keyboard."""
+        if sys.platform == "linux" or not (_is_key(number) and any(map(os.isatty, (0, 1, 2)))):
+            self._pending.append(number)
+
+
+@contextlib.contextmanager
+def settings_kept() -> Iterator[None]:
+    """An agent that is killed cannot take its terminal out of raw mode."""
+    if sys.platform == "win32" or not _in_foreground():
+        yield
+        return
+    import termios
+
+    saved = termios.tcgetattr(0)
+    try:
+        yield
+    finally:
+        if _in_foreground():  # from the background, this would stop the process
+            termios.tcsetattr(0, termios.TCSANOW, saved)
+
+
+def _is_key(number: int) -> bool:
+    return signal.Signals(number).name in _FROM_KEYS
+
+
+def _in_foreground() -> bool:
+    try:
+        return os.tcgetpgrp(0) == os.getpgrp()
+    except OSError:
+        return False

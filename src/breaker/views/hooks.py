@@ -1,0 +1,30 @@
+"""Where breaker's hooks are installed, and when each harness last ran one."""
+
+import os
+
+from breaker.harnesses import NAMES, presence
+from breaker.views.lines import Line
+from breaker.views.session import last_activity
+from breaker.views.times import ago
+
+
+def describe(project: str, journals: list[str], now: float) -> list[Line]:
+    """`journals` are the project's, the latest first."""
+    installed = presence.installed(project)
+    latest = {os.path.basename(path).partition(".")[0]: path for path in reversed(journals)}
+    lines = []
+    for harness in NAMES:
+        scopes = " and ".join(f"the {scope}" for scope in installed.get(harness, []))
+        ran = f"last ran {ago(last_activity(latest[harness]), now)}" if harness in latest else ""
+        if scopes and not presence.has_runtime():
+            text, tone = "in the settings, but not set up on this machine: run `breaker init`", "bad"
+        elif scopes and ran:
+            text, tone = f"installed for {scopes}, {ran}", "good"
+        elif scopes:
+            text, tone = "installed, never ran here. If it should have, run `breaker doctor`", "warning"
+        elif ran:
+            text, tone = f"not in the settings, {ran}", ""
+        else:
+            continue
+        lines.append(Line(text=f"{harness}: {text}", tone=tone))
+    return lines or [Line(text="not installed: run `breaker init`", tone="warning")]

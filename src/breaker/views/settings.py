@@ -1,0 +1,68 @@
+"""What `breaker config` does and says."""
+
+import json
+from typing import Any
+
+from breaker.core.config import PRESETS, from_preset
+from breaker.errors import BreakerError
+from breaker.lean.record import Record
+from breaker.store import config, config_edit
+from breaker.store.config_keys import KEYS, SECTIONS
+
+_PRESET_FIELDS = {field for fields in PRESETS.values() for field in fields}
+
+
+class Setting(Record):
+    key: str
+    value: Any
+    source: str
+    """default, preset, user, project, or the name of an environment variable."""
+
+
+def effective(project: str) -> dict[str, Setting]:
+    loaded = config.load(project)
+    names = {config.project_file(project): "project", config.user_file(): "user"}
+    sources = {key: names.get(layer, layer) for layer, values in config.layers(project) for key in values}
+    return {
+        key: Setting(
+            key=key,
+            value=getattr(loaded, field),
+            source=sources.get(key, "preset" if field in _PRESET_FIELDS else "default"),
+        )
+        for key, (field, _) in KEYS.items()
+    }
+
+
+def written(value: Any) -> str:
+    """As `config set` takes it."""
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def change(project: str, key: str, text: str, *, user: bool) -> tuple[str, list[str]]:
+    """What was done, and any reasons why it may not have the effect that was meant."""
+    if key in SECTIONS:  # setting it whole would drop its other keys
+        inner = ", ".join(each for each in KEYS if each.startswith(f"{key}."))
+        raise BreakerError(f"{key} is a section. Set one of its keys: {inner}.")
+    value = config.flatten({key: config.parse_value(text)}, "Cannot set that")[key]
+    path = config_edit.set_keys(None if user else project, {key: value})
+    done = f"Set {key} to {written(value)} in {path}."
+    try:
+        settings = effective(project)
+    except BreakerError as error:
+        return done, [f"breaker is still off until this is mended: {error}"]
+    if settings[key].value != value:
+        return done, [f"It has no effect here: {_override(settings[key])}."]
+    if key != "preset":
+        return done, []
+    of_preset = from_preset(value)
+    return done, [
+        f"It does not decide {setting.key}: {_override(setting)}."
+        for setting in settings.values()
+        if KEYS[setting.key][0] in _PRESET_FIELDS
+        and setting.value != getattr(of_preset, KEYS[setting.key][0])
+    ]
+
+
+def _override(setting: Setting) -> str:
+    where = f"the {setting.source}'s config" if setting.source in ("user", "project") else setting.source
+    return f"{where} sets {setting.key} to {written(setting.value)}"
