@@ -5,13 +5,34 @@ Each module is imported on its own, so that a hook loads nothing of installing o
 
 from __future__ import annotations
 
+from breaker.lean import json
+from breaker.lean.digest import digest
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from breaker.harnesses.protocol import Hooks, Usage
+    from breaker.harnesses.protocol import Hooks, Payload, Usage
 
 NAMES = ("claude",)
+
+
+def sender(installed_for: str, payload: Payload) -> str:
+    """The harness that sent a payload. Cursor and Copilot CLI also run the hooks installed for Claude Code.
+
+    Their environment variables prove nothing: a Claude Code started from their terminal inherits them.
+    """
+    if installed_for == "claude":
+        if "cursor_version" in payload:
+            return "cursor"
+        if "timestamp" in payload and "prompt_id" not in payload:
+            return "copilot"
+    return installed_for
+
+
+def fingerprint(payload: object) -> str:
+    """A `Delivery.id`, for a payload that tells its event from the session's others."""
+    return digest(json.dumps(payload, sort_keys=True))
 
 
 def hooks(name: str) -> Hooks:

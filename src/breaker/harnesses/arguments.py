@@ -1,0 +1,14 @@
+"""Numbers in a tool's arguments, which a model can give in any form."""
+
+from __future__ import annotations
+
+
+def number(value: object) -> int:
+    """0 for anything but a whole number."""
+    return int(str(value)) if str(value).removeprefix("-").isdecimal() else 0
+
+
+def line_range(first: object, last: object) -> tuple[int, int]:
+    """The start and count that `core.calls.read_call` takes. A missing or negative end is the file's."""
+    start = number(first)
+    return start, max(number(last) - max(start, 1) + 1, 0)

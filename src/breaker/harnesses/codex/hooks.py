@@ -1,0 +1,125 @@
+"""Codex's hook payloads, and the replies that it obeys.
+
+Codex discards a whole reply, denial and all, over one key that it does not expect for the event.
+"""
+
+from __future__ import annotations
+
+from breaker.core import events
+from breaker.core.delivery import Delivery
+from breaker.core.prompts import prompted
+from breaker.harnesses import fingerprint
+from breaker.harnesses.codex import outcomes
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from breaker.core.verdict import Verdict
+    from breaker.harnesses.protocol import Payload
+
+_MODEL_HEARS = ("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse")
+# User and project hooks both run. Other events have a call id, or do no harm twice.
+_COUNTED_ONCE = ("SessionStart", "UserPromptSubmit", "Stop", "SubagentStop", "SessionEnd")
+
+
+def parse(payload: Payload, env: Mapping[str, str], now: float) -> Delivery | None:
+    name, agent = payload["hook_event_name"], payload.get("agent_id") or ""
+    rollout = payload.get("agent_transcript_path" if name == "SubagentStop" else "transcript_path") or ""
+    found = _events(payload, rollout)
+    if not found:
+        return None
+    if isinstance(model := payload.get("model"), str):
+        found.insert(0, events.ModelSeen(model=model))  # the window is in the rollout
+    for event in found:
+        event.at, event.agent = now, agent
+    compaction = outcomes.latest_compaction(rollout) if payload.get("source") == "compact" else ""
+    return Delivery(
+        harness="codex",
+        session=payload["session_id"],
+        folder=payload["cwd"],
+        events=found,
+        agent=agent,
+        transcripts={agent: rollout} if rollout else {},
+        model_hears=name in _MODEL_HEARS,
+        id=fingerprint([payload, compaction]) if name in _COUNTED_ONCE else "",
+    )
+
+
+def reply(payload: Payload, verdict: Verdict) -> Payload | None:
+    """No reply to a tool hook ends a turn, so a halt there is a denial that holds for every call."""
+    name = payload["hook_event_name"]
+    output: Payload = {}
+    specific: Payload = {}
+    context = list(verdict.context)
+    if name == "PreToolUse" and verdict.action in ("deny", "halt"):
+        specific = {"permissionDecision": "deny", "permissionDecisionReason": verdict.reason}
+        if payload["tool_use_id"].startswith("exec-"):
+            context.append(
+                verdict.reason
+            )  # in code mode a denial is an exception, which a script can swallow
+    elif name == "UserPromptSubmit" and verdict.action == "halt":
+        output = {"continue": False, "stopReason": verdict.reason}
+    elif verdict.action == "halt":
+        context.append(verdict.reason)
+    if context and name in _MODEL_HEARS:
+        specific["additionalContext"] = "\n\n".join(context)
+    if specific:
+        output["hookSpecificOutput"] = {"hookEventName": name, **specific}
+    if verdict.notices:
+        output["systemMessage"] = "\n".join(verdict.notices)
+    return output or None
+
+
+def _events(payload: Payload, rollout: str) -> list[events.Event]:
+    match payload["hook_event_name"]:
+        case "PreToolUse" if payload.get("parent_tool_use_id"):
+            return []  # a patch inside a shell command, which has been announced already
+        case "PreToolUse":
+            return [*_unreported(payload, rollout), events.Attempted(call=_call(payload))]
+        case "PostToolUse":
+            return [_finished(payload, rollout)]
+        case "PermissionRequest":
+            return [events.Asked()]
+        case "Interrupt":
+            return [events.Interrupted()]
+        case "UserPromptSubmit":
+            return [prompted(payload["prompt"], 0, payload.get("agent_id") or "")]
+        case "SessionStart" if payload.get("source") == "compact":
+            return [events.Compacted()]
+        case "SessionStart":
+            # No `process`: in the terminal, one daemon runs the hooks of many sessions.
+            return [events.Started(source=payload.get("source", "startup"))]
+        case "Stop" | "SubagentStop":
+            return [*_unreported(payload, rollout), events.Stopped()]
+        case "SessionEnd":
+            return [events.Ended(reason=payload.get("reason", ""))]
+    return []
+
+
+def _call(payload: Payload) -> events.Call:
+    from breaker.harnesses.codex import tools
+
+    call_id = payload.get("parent_tool_use_id") or payload["tool_use_id"]
+    return tools.call(payload["tool_name"], payload.get("tool_input") or {}, payload["cwd"], call_id)
+
+
+def _finished(payload: Payload, rollout: str) -> events.Finished:
+    from breaker.harnesses.codex import tools
+
+    call = _call(payload)
+    exit_code = outcomes.exit_code(rollout, call.id) if payload["tool_name"] == "Bash" else None
+    return events.Finished(call=call, result=tools.result(call, payload.get("tool_response"), exit_code))
+
+
+def _unreported(payload: Payload, rollout: str) -> list[events.Event]:
+    """A failed MCP call fires no hook. With no results, calls that fail differently would be repeats."""
+    from breaker.harnesses.codex import tools
+
+    found: list[events.Event] = []
+    for item in outcomes.failed_mcp_calls(rollout, payload.get("turn_id", "")):
+        tool = f"mcp__{item.get('server')}__{item.get('tool')}"
+        call = tools.call(tool, item.get("arguments") or {}, payload["cwd"], str(item.get("id")))
+        result = tools.result(call, item.get("result") or item.get("error"), exit_code=1)
+        found.append(events.Finished(call=call, result=result))
+    return found

@@ -1,0 +1,60 @@
+"""Spending and compactions, as Copilot CLI's `events.jsonl` records them. Subagents share the file."""
+
+from __future__ import annotations
+
+from breaker.core.events import Compacted, ModelSeen, Spent
+from breaker.core.prompts import prompted
+from breaker.lean import json
+from breaker.lean.clock import parse_time
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from breaker.core.events import Event
+
+    Fields = dict[str, Any]
+
+_WANTED = (b'"session.usage_record"', b'"session.compaction_complete"', b'"user.message"')
+
+
+def read(line: bytes, memory: Fields) -> list[Event]:
+    if not any(kind in line for kind in _WANTED):
+        return []
+    record = json.loads(line)
+    agent = str(record.get("agentId") or "")
+    found = _events(record, agent)
+    for event in found:
+        event.at, event.agent = parse_time(record.get("timestamp")), agent
+    return found
+
+
+def _events(record: Fields, agent: str) -> list[Event]:
+    data = record["data"]
+    match record["type"]:
+        case "session.usage_record":
+            spent = _spent(data["usage"], record["id"])
+            return [
+                ModelSeen(model=spent.model, window=int(data["usage"].get("maxPromptTokens") or 0)),
+                spent,
+            ]
+        case "session.compaction_complete":
+            # PreCompact will not do: compaction runs in the background, and may come to nothing.
+            cost = [_spent(usage, record["id"])] if (usage := data.get("compactionTokensUsed")) else []
+            return [*cost, Compacted()] if data.get("success") else [*cost]
+        case "user.message":
+            return [prompted(str(data.get("content") or ""), 0, agent)]
+    return []
+
+
+def _spent(usage: Fields, message: str) -> Spent:
+    cache_read, cache_write = int(usage.get("cacheReadTokens") or 0), int(usage.get("cacheWriteTokens") or 0)
+    return Spent(
+        message=str(message),
+        model=str(usage.get("model") or ""),
+        input=max(int(usage.get("inputTokens") or 0) - cache_read - cache_write, 0),
+        output=int(usage.get("outputTokens") or 0),
+        cache_read=cache_read,
+        cache_write=cache_write,
+        thinking_tokens=int(usage.get("reasoningTokens") or 0),
+    )

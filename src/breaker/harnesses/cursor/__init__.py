@@ -1,0 +1,1 @@
+"""Cursor. Built from its documented contract, and not tried on the real client."""

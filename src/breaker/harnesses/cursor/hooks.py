@@ -1,0 +1,96 @@
+"""Cursor's hook payloads, and the replies that it obeys. Claude Code's hooks get the same ones."""
+
+from __future__ import annotations
+
+from breaker.core import events
+from breaker.core.delivery import Delivery
+from breaker.core.prompts import prompted
+from breaker.harnesses import fingerprint
+from breaker.harnesses.arguments import number
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from breaker.core.verdict import Verdict
+    from breaker.harnesses.protocol import Payload
+
+_MODEL_HEARS = ("sessionStart", "postToolUse", "postToolUseFailure")
+
+
+def parse(payload: Payload, env: Mapping[str, str], now: float) -> Delivery | None:
+    # A user's hooks run in ~/.cursor, and `cwd` is often empty.
+    folder = next(iter(payload.get("workspace_roots") or []), "") or payload.get("cwd")
+    if not folder or not (found := _events(payload, payload.get("cwd") or folder)):
+        return None
+    if model := payload.get("model"):
+        found.insert(0, events.ModelSeen(model=str(model), window=number(payload.get("context_window_size"))))
+    for event in found:
+        event.at = now
+    return Delivery(
+        harness="cursor",
+        session=payload.get("conversation_id") or payload["session_id"],
+        folder=folder,
+        events=found,
+        model_hears=payload["hook_event_name"] in _MODEL_HEARS,
+        id=fingerprint(payload),
+    )
+
+
+def reply(payload: Payload, verdict: Verdict) -> Payload | None:
+    """No reply ends a running turn, so a halt is a denial that holds for every call."""
+    name = payload["hook_event_name"]
+    if name == "preToolUse" and verdict.action in ("deny", "halt"):
+        # The model is reported to get `user_message`, so that cannot say how to lift the brake.
+        return {"permission": "deny", "user_message": verdict.reason, "agent_message": verdict.reason}
+    if name == "beforeSubmitPrompt" and verdict.action == "halt":
+        return {"continue": False, "user_message": verdict.reason}
+    # The result of a denied call says why already.
+    is_news = verdict.action == "halt" and payload.get("failure_type") != "permission_denied"
+    context = [*verdict.context, verdict.reason] if is_news else verdict.context
+    return {"additional_context": "\n\n".join(context)} if context and name in _MODEL_HEARS else None
+
+
+def _events(payload: Payload, cwd: str) -> list[events.Event]:
+    match payload["hook_event_name"]:
+        case "postToolUseFailure" if payload.get("is_interrupt"):
+            return [events.Interrupted()]
+        case "preToolUse" | "postToolUse" | "postToolUseFailure" as name:
+            from breaker.harnesses.cursor import tools
+
+            call_id = payload.get("tool_use_id") or ""
+            call = tools.call(payload["tool_name"], payload.get("tool_input") or {}, cwd, call_id)
+            if name == "preToolUse":
+                return [events.Attempted(call=call)]
+            if name == "postToolUse":
+                return [events.Finished(call=call, result=tools.result(call, payload.get("tool_output")))]
+            result = tools.failure(call, payload.get("error_message"), payload.get("failure_type"))
+            return [events.Finished(call=call, result=result)]
+        case "beforeSubmitPrompt":
+            return [prompted(payload["prompt"], 0)]
+        case "sessionStart":
+            return [events.Started(source="startup")]
+        case "preCompact":
+            return [events.Compacted()]
+        case "stop":
+            return [
+                *_spent(payload),
+                events.Interrupted() if payload.get("status") == "aborted" else events.Stopped(),
+            ]
+        case "sessionEnd":
+            return [events.Ended(reason=payload.get("reason", ""))]
+    return []
+
+
+def _spent(payload: Payload) -> list[events.Event]:
+    """A whole turn's tokens, which some versions send. Taking input to include the cache errs low."""
+    names = "input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens"
+    input, output, cache_read, cache_write = counts = [number(payload.get(name)) for name in names]
+    spent = events.Spent(
+        model=str(payload.get("model") or ""),
+        input=max(input - cache_read - cache_write, 0),
+        output=output,
+        cache_read=cache_read,
+        cache_write=cache_write,
+    )
+    return [spent] if any(counts) else []

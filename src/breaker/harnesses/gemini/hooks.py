@@ -1,0 +1,99 @@
+"""Gemini CLI's hook payloads, and the replies that it obeys.
+
+Calls have no ids, and those of a subagent look like the main agent's.
+"""
+
+from __future__ import annotations
+
+import os
+
+from breaker.core import events
+from breaker.core.delivery import Delivery
+from breaker.core.prompts import prompted
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from breaker.core.verdict import Verdict
+    from breaker.harnesses.protocol import Payload
+
+# Context on SessionStart is lost after a /clear, and becomes part of the prompt in a headless run.
+_MODEL_HEARS = ("BeforeAgent", "AfterTool")
+
+
+def parse(payload: Payload, env: Mapping[str, str], now: float) -> Delivery | None:
+    found = _events(payload)
+    if not found:
+        return None
+    for event in found:
+        event.at = now
+    return Delivery(
+        harness="gemini",
+        session=payload["session_id"],
+        folder=payload["cwd"],
+        events=found,
+        transcripts=_transcripts(payload),
+        model_hears=payload["hook_event_name"] in _MODEL_HEARS,
+    )
+
+
+def reply(payload: Payload, verdict: Verdict) -> Payload | None:
+    name = payload["hook_event_name"]
+    output: Payload = {}
+    context = "\n\n".join(verdict.context) if name in _MODEL_HEARS else ""
+    if name == "BeforeTool" and verdict.action in ("deny", "halt"):
+        output = {"decision": "deny", "reason": verdict.reason}
+    elif name == "AfterAgent" and verdict.restart and verdict.action != "halt":
+        specific = {"hookEventName": name, "clearContext": True}
+        output = {"decision": "deny", "reason": verdict.restart, "hookSpecificOutput": specific}
+    elif context and name == "AfterTool" and (error := payload["tool_response"].get("error")):
+        # Context is dropped from a result that is an error, but the error can be reworded.
+        output = {"decision": "deny", "reason": f"{error.get('message', '')}\n\n{context}"}
+    elif context:
+        output = {"hookSpecificOutput": {"hookEventName": name, "additionalContext": context}}
+    if verdict.action == "halt":
+        output |= {"continue": False, "stopReason": verdict.reason}
+    if verdict.notices:
+        output["systemMessage"] = "\n".join(verdict.notices)
+    return output or None
+
+
+def _events(payload: Payload) -> list[events.Event]:
+    match payload["hook_event_name"]:
+        case "BeforeTool" | "AfterTool" as name:
+            from breaker.harnesses.gemini import tools
+
+            call = tools.call(payload["tool_name"], payload.get("tool_input") or {}, payload["cwd"])
+            if name == "BeforeTool":
+                return [events.Attempted(call=call)]
+            return [events.Finished(call=call, result=tools.result(call, payload["tool_response"]))]
+        case "Notification" if payload.get("notification_type") == "ToolPermission":
+            return [events.Asked()]
+        case "BeforeAgent":
+            return [events.Restartable(in_place=True), prompted(_typed(payload["prompt"]), 0)]
+        case "SessionStart":
+            return [
+                events.Started(source=payload.get("source", "startup")),
+                events.Restartable(in_place=True),
+            ]
+        case "AfterAgent":
+            return [events.Stopped()]
+        case "SessionEnd":
+            return [events.Ended(reason=payload.get("reason", ""))]
+    return []
+
+
+def _typed(prompt: str) -> str:
+    """Without what other hooks put in front of a headless run's prompt."""
+    return prompt.partition("</hook_context>")[2].lstrip() if prompt.startswith("<hook_context>") else prompt
+
+
+def _transcripts(payload: Payload) -> dict[str, str]:
+    """The session's file, and its subagents' files in the folder named after the session."""
+    if not (main := payload.get("transcript_path")):
+        return {}
+    folder = os.path.join(os.path.dirname(main), payload["session_id"])
+    names = os.listdir(folder) if os.path.isdir(folder) else []
+    own = (name for name in sorted(names) if name.endswith(".jsonl"))
+    return {"": main} | {name.removesuffix(".jsonl"): os.path.join(folder, name) for name in own}

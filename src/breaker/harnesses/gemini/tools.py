@@ -1,0 +1,64 @@
+"""Gemini CLI's tools and their results."""
+
+from __future__ import annotations
+
+import os
+
+from breaker.core import calls
+from breaker.harnesses.arguments import line_range
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from breaker.core.events import Call, Result
+
+_SHELL = "run_shell_command"
+_KINDS = {
+    **dict.fromkeys(("grep_search", "glob", "list_directory", "google_web_search"), "search"),
+    **dict.fromkeys(("read_background_output", "list_background_processes"), "wait"),
+    **dict.fromkeys(("write_todos", "update_topic", "ask_user", "enter_plan_mode", "exit_plan_mode"), "note"),
+    "complete_task": "note",
+}
+_TRAILERS = ("Exit Code: ", "Signal: ", "Background PIDs: ", "Process Group PGID: ")
+_FAILED = _TRAILERS[:2]
+
+
+def call(tool: str, arguments: Any, cwd: str) -> Call:
+    match tool, arguments:
+        case "run_shell_command", {"command": str(command)}:
+            return calls.shell_call(tool, command, cwd=_folder(cwd, arguments.get("dir_path")))
+        case "read_file", {"file_path": str(path)}:
+            start, count = line_range(arguments.get("start_line"), arguments.get("end_line"))
+            return calls.read_call(tool, path, start=start, count=count, cwd=cwd)
+        case "write_file", {"file_path": str(path), "content": str(content)}:
+            return calls.write_call(tool, path, content, cwd=cwd)
+        case "replace", {"file_path": str(path), "old_string": str(old), "new_string": str(new)}:
+            edit = calls.edit_call(tool, path, [(old, new)], cwd=cwd)
+            edit.key += "*" if arguments.get("allow_multiple") else ""
+            return edit
+    return calls.tool_call(
+        tool, "note" if tool.startswith("tracker_") else _KINDS.get(tool, "other"), arguments
+    )
+
+
+def result(call: Call, response: dict[str, Any]) -> Result:
+    from breaker.core.results import summarise, text_of
+
+    text = text_of(response.get("llmContent"))
+    text = text.removeprefix("<untrusted_context>\n").removesuffix("\n</untrusted_context>")
+    failed = bool(response.get("error"))
+    if call.tool == _SHELL:
+        if text.startswith("Command was cancelled by user"):
+            return summarise(call, text, "refused")
+        # A command that fails is no error to Gemini CLI, and the process ids differ on every run.
+        for trailer in reversed(_TRAILERS):
+            rest, _, last = text.rpartition("\n")
+            if last.startswith(trailer):
+                text, failed = rest, failed or trailer in _FAILED
+        text = "" if text == "Output: (empty)" else text.removeprefix("Output: ")
+    return summarise(call, text, "failed" if failed else "ok")
+
+
+def _folder(cwd: str, inner: object) -> str:
+    return os.path.normpath(os.path.join(cwd, inner)) if isinstance(inner, str) else cwd
