@@ -28,7 +28,7 @@ def installed(project: str) -> dict[str, list[str]]:
 
 def scopes(harness: str, project: str) -> list[str]:
     files = {setup(harness).hooks_file(project): "project", setup(harness).hooks_file(None): "user"}
-    return [scope for file, scope in files.items() if _mentions(file, f'{LAUNCHER}\\" {harness};')]
+    return [scope for file, scope in files.items() if mentions(file, f'{LAUNCHER}\\" {harness};')]
 
 
 def has_runtime() -> bool:
@@ -36,11 +36,12 @@ def has_runtime() -> bool:
     return os.path.isfile(os.path.join(os.path.expanduser("~"), LAUNCHER))
 
 
-def _mentions(path: str, text: str) -> bool:
+def mentions(path: str, *texts: str) -> bool:
     try:
         if not os.path.isfile(path):
             return False
         with open(path, "rb") as file:
-            return text.encode() in file.read(min(os.path.getsize(path), _MAX_BYTES))
+            data = file.read(min(os.path.getsize(path), _MAX_BYTES))
     except OSError:
         return False
+    return any(text.encode() in data for text in texts)

@@ -6,6 +6,7 @@ import shlex
 import shutil
 import sys
 import sysconfig
+from functools import cache
 from pathlib import Path
 
 DISTRIBUTION = "histori-breaker"
@@ -16,6 +17,7 @@ def is_throwaway() -> bool:
     return any((folder / "CACHEDIR.TAG").exists() for folder in Path(sys.prefix).resolve().parents)
 
 
+@cache
 def prefix() -> str:
     """What to type in place of `breaker`."""
     if is_throwaway():

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from breaker import harnesses
 from breaker.errors import BreakerError
-from breaker.harnesses.presence import DATA_FOLDER, setup
-from breaker.install import hook_entries, preset, runtime
+from breaker.harnesses.presence import DATA_FOLDER, mentions, scopes, setup
+from breaker.install import hook_entries, mcp_entries, preset, runtime
 from breaker.store import files
 from breaker.store.drafts import Draft, exclusive
 from breaker.store.folders import find_project
@@ -32,6 +32,7 @@ class Place:
 
 @dataclass
 class Plan:
+    place: Place
     drafts: list[Draft] = field(default_factory=list)
 
     def open(self, path: str) -> Draft:
@@ -39,7 +40,8 @@ class Plan:
         for draft in self.drafts:
             if draft.target == Path(os.path.realpath(path)):
                 return draft
-        self.drafts.append(Draft(path))
+        # A harness may go on to keep account data in a file of the user's that init made.
+        self.drafts.append(Draft(path, mode=0o600 if self.place.user else 0o666))
         return self.drafts[-1]
 
     @property
@@ -54,29 +56,51 @@ def chosen(names: list[str]) -> list[str]:
     return [name for name in harnesses.NAMES if name in names or "all" in names]
 
 
-def init(place: Place, names: list[str], *, unattended: bool, strict: bool, dry_run: bool) -> Plan:
+def others_in_use(place: Place) -> list[str]:
+    """Harnesses that lack our hooks, but have a settings folder here or in the home folder."""
+
+    def has_folder(name: str, scope: str | None) -> bool:
+        # Copilot's hooks folder is optional, and a project's .github/ is no sign of it.
+        return Path(setup(name).hooks_file(scope) if scope else setup(name).mcp_file(None)).parent.is_dir()
+
+    return [
+        name
+        for name in harnesses.NAMES
+        if not scopes(name, place.project) and (has_folder(name, place.project) or has_folder(name, None))
+    ]
+
+
+def init(place: Place, names: list[str], *, unattended: bool, strict: bool, mcp: bool, dry_run: bool) -> Plan:
     def draft() -> Plan:
         # The config goes first, so that no hook runs in a milder mode than was asked for.
-        plan = Plan(preset.draft(place.project, user=place.user, unattended=unattended, strict=strict))
+        plan = Plan(place, preset.draft(place.project, user=place.user, unattended=unattended, strict=strict))
         for name in names:
             hook_entries.add(plan.open(setup(name).hooks_file(place.scope)), name)
+            if mcp:
+                mcp_entries.add(plan.open(setup(name).mcp_file(place.scope)), comments=setup(name).COMMENTS)
         return _checked(plan)
 
     def prepare() -> None:
         runtime.install()
+        if mcp:
+            mcp_entries.install_launcher()
         if not place.user:
             files.prepare(place.project)
 
+    if mcp:
+        mcp_entries.require_lasting_environment()
     plan = draft()
     return plan if dry_run else _carry_out(draft, prepare)
 
 
 def uninstall(place: Place, names: list[str], *, dry_run: bool) -> Plan:
     def draft() -> Plan:
-        plan = Plan()
+        plan = Plan(place)
         for name in names:
             # A file without our entries is none of our business, even if it is broken.
-            if _mentions_us(path := setup(name).hooks_file(place.scope)):
+            if mentions_us(path := setup(name).mcp_file(place.scope)):
+                mcp_entries.remove(plan.open(path))
+            if mentions_us(path := setup(name).hooks_file(place.scope)):
                 hook_entries.remove(plan.open(path), name)
         return _checked(plan)
 
@@ -84,8 +108,9 @@ def uninstall(place: Place, names: list[str], *, dry_run: bool) -> Plan:
     return plan if dry_run or not plan.changes else _carry_out(draft, lambda: None)
 
 
-def _mentions_us(path: str) -> bool:
-    return os.path.isfile(path) and os.path.basename(DATA_FOLDER).encode() in Path(path).read_bytes()
+def mentions_us(path: str) -> bool:
+    """By a tag or a launcher, and not by the name alone, which may be that of a clone."""
+    return mentions(path, f'"{hook_entries.TAG}":', f"$HOME/{DATA_FOLDER}/")
 
 
 def _checked(plan: Plan) -> Plan:

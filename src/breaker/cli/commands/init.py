@@ -4,10 +4,11 @@ import typer
 
 from breaker.cli.changes import DryRun, Harnesses, User, short, show_diff, show_saved
 from breaker.cli.output import say
+from breaker.core import wording
 from breaker.core.config import Config
 from breaker.errors import BreakerError
 from breaker.harnesses.presence import setup
-from breaker.install import invocation, plans, rehearsal, runtime
+from breaker.install import doctor, invocation, plans, rehearsal, runtime
 from breaker.store import config as config_store
 
 PANEL = "Set up"
@@ -20,6 +21,7 @@ def command(
     strict: Annotated[bool, typer.Option("--strict", help="Count every call, not only wasted ones.")] = False,
     user: User = False,
     harness: Harnesses = None,
+    mcp: Annotated[bool, typer.Option("--mcp", help="Also register breaker's MCP server.")] = False,
     dry_run: DryRun = False,
 ) -> None:
     """Add breaker's hooks to a coding agent (by default Claude Code), or repair and upgrade them.
@@ -28,7 +30,7 @@ def command(
     """
     place, names = plans.Place.here(user=user), plans.chosen(harness or ["claude"])
     was_current = runtime.is_current()
-    plan = plans.init(place, names, unattended=unattended, strict=strict, dry_run=dry_run)
+    plan = plans.init(place, names, unattended=unattended, strict=strict, mcp=mcp, dry_run=dry_run)
     if dry_run:
         show_diff(plan.changes)
         return
@@ -39,17 +41,56 @@ def command(
         say("Already set up: nothing changed.")
     for name in names:
         if failure := rehearsal.failure(name):
-            raise BreakerError(f"The hook for {setup(name).TITLE} is installed but does not work: {failure}")
+            raise BreakerError(
+                f"The hook for {setup(name).TITLE} is installed but does not work, so it lets every call "
+                f"through: {failure}. Mend that, or run init with another Python."
+            )
     say("Checked: the installed hook denied a made-up loop.")
-    _summarise(place, names, config_store.load(place.project))
-
-
-def _summarise(place: plans.Place, names: list[str], config: Config) -> None:
-    titles = ", ".join(setup(name).TITLE for name in names)
-    where = "all your projects" if place.user else "this project"
-    say()
-    say(f"breaker is on for {titles} in {where}, in {config.mode} mode.", "bold green")
+    config = config_store.load(place.project)
+    _show_mode(config)
     for name in names:
-        for line in setup(name).advice(place.scope):
-            say(f"  {line}")
-    say(f"  {invocation.prefix()} status")
+        _show_harness(name, place)
+    _show_next_steps(place, config, [] if harness else plans.others_in_use(place))
+
+
+def _show_mode(config: Config) -> None:
+    effect = {
+        "warn": "Warn mode: loops and spent budgets are reported to you and the agent. Nothing is denied.",
+        "brake": "Brake mode: looping calls are denied, and an agent that keeps on is halted.",
+    }
+    say()
+    say(effect[config.mode], "bold")
+    if config.strict:
+        say("  Strict counting: every call counts, wasted or not.")
+    limits = [wording.dollars(config.session_usd)] if config.session_usd else []
+    limits += [f"{wording.tokens(config.session_tokens)} tokens"] if config.session_tokens else []
+    if limits and config.D5:
+        say(f"  Budget for a session: {' or '.join(limits)}.")
+
+
+def _show_harness(name: str, place: plans.Place) -> None:
+    adapter, where = setup(name), "all your projects" if place.user else "this project"
+    say()
+    if obstacles := doctor.obstacles(name, place.project, place.scope):
+        say(f"{adapter.TITLE}: installed for {where}, but not on yet.", "bold yellow")
+    else:
+        say(f"{adapter.TITLE}: on for {where}.", "bold green")
+    for number, obstacle in enumerate(obstacles, 1):
+        say(f"  {number}. {obstacle}")
+    for line in adapter.advice(place.scope):
+        say(f"  {line}")
+
+
+def _show_next_steps(place: plans.Place, config: Config, others: list[str]) -> None:
+    init = "init --user" if place.user else "init"
+    steps = {"status": "see what it has caught", "doctor": "check that it is on"}
+    if config.mode == "warn":
+        steps[f"{init} --unattended"] = "deny loops, not just warn"
+    else:
+        steps["mode warn"] = "only warn"
+    steps |= {f"{init} --harness {name}": f"cover {setup(name).TITLE} too, which you use" for name in others}
+    commands = {f"{invocation.prefix()} {step}": purpose for step, purpose in steps.items()}
+    say()
+    say("Next:", "bold")
+    for line, purpose in commands.items():
+        say(f"  {line:<{max(map(len, commands))}}  # {purpose}")

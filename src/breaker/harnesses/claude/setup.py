@@ -60,7 +60,8 @@ def advice(project: str | None) -> list[str]:
     if not project:
         return [f"{start} in any folder."]
     return [
-        f"{start} in {project}. Launched from a subfolder, it skips these hooks; --user covers every folder."
+        f"{start} in {project}.",
+        "Launched from a subfolder, it skips these hooks; `init --user` covers every folder.",
     ]
 
 

@@ -1,0 +1,30 @@
+import time
+
+import typer
+
+from breaker.cli.changes import Harnesses
+from breaker.cli.output import say
+from breaker.core import wording
+from breaker.install import doctor, plans
+
+PANEL = "Set up"
+
+_STYLES = {"ok": "", "note": "yellow", "problem": "bold red"}
+
+
+def command(harness: Harnesses = None) -> None:
+    """Prove that protection is on, or say what to mend. Exits 1 if there is a problem.
+
+    Example: breaker doctor --harness codex
+    """
+    project = plans.Place.here(user=False).project
+    subjects = doctor.examine(project, plans.chosen(harness or []), time.time())
+    for subject, findings in subjects.items():
+        say(subject, "bold")
+        for finding in findings:
+            say(f"  {finding.level:<8} {finding.text}", _STYLES[finding.level])
+    say()
+    if problems := sum(finding.level == "problem" for findings in subjects.values() for finding in findings):
+        say(f"{wording.count(problems, 'problem')} found.", _STYLES["problem"])
+        raise typer.Exit(1)
+    say("No problems found.", "bold green")

@@ -1,0 +1,90 @@
+"""Where Codex keeps its hooks, and which ones breaker needs."""
+
+from __future__ import annotations
+
+import os
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from breaker.harnesses.setup_protocol import Json
+
+TITLE = "Codex"
+COMMENTS = False
+HEADER: Json = {}
+
+_EVENTS = (
+    "SessionStart",
+    "UserPromptSubmit",
+    "PreToolUse",
+    "PostToolUse",
+    "PermissionRequest",
+    "Interrupt",
+    "Stop",
+    "SubagentStop",
+    "SessionEnd",
+)
+_HURRIED = ("Interrupt", "SessionEnd")  # Codex warns of a timeout over 3 seconds
+
+
+def hooks_file(project: str | None) -> str:
+    return os.path.join(_folder(project), "hooks.json")
+
+
+def mcp_file(project: str | None) -> str:
+    return os.path.join(_folder(project), "config.toml")
+
+
+def entries(command: str) -> dict[str, Json]:
+    """Any change here, even of a timeout, costs every user their trust in the hook."""
+    return {
+        event: {"hooks": [{"type": "command", "command": command, "timeout": 3 if event in _HURRIED else 10}]}
+        for event in _EVENTS
+    }
+
+
+def objection(settings: Json) -> str:
+    for key in settings:
+        if key not in ("hooks", "description"):
+            return (
+                f'Codex ignores a hooks file that has the top-level key "{key}". Remove it, then try again.'
+            )
+    return ""
+
+
+def advice(project: str | None) -> list[str]:
+    flags = "--trust --dangerously-bypass-hook-trust" if project else "--dangerously-bypass-hook-trust"
+    return [
+        "breaker never grants trust itself, and `codex exec` skips untrusted hooks without a word.",
+        f"Where nobody can review them: codex exec {flags} (this runs any other untrusted hook too).",
+    ]
+
+
+def obstacles(project: str, file: str, ours: list[tuple[str, int, int]]) -> list[str]:
+    from breaker.harnesses.codex import trust
+
+    return trust.obstacles(project, file, ours)
+
+
+def rehearsal(folder: str, calls: int) -> list[Json]:
+    events: list[Json] = [
+        {"hook_event_name": "SessionStart", "source": "startup"},
+        {"hook_event_name": "UserPromptSubmit", "prompt": "Make the failing build pass."},
+    ]
+    for number in range(calls):
+        call = {"tool_name": "Bash", "tool_input": {"command": "make"}, "tool_use_id": f"call-{number}"}
+        events += [
+            {"hook_event_name": "PreToolUse", **call},
+            {"hook_event_name": "PostToolUse", **call, "tool_response": "make: *** No targets.  Stop."},
+        ]
+    common = {"session_id": "rehearsal", "turn_id": "turn", "transcript_path": None, "cwd": folder}
+    return [common | event for event in events]
+
+
+def denies(reply: Json) -> bool:
+    return bool(reply.get("hookSpecificOutput", {}).get("permissionDecision") == "deny")
+
+
+def _folder(project: str | None) -> str:
+    if project:
+        return os.path.join(project, ".codex")
+    return os.environ.get("CODEX_HOME") or os.path.expanduser("~/.codex")

@@ -1,0 +1,90 @@
+"""Where Copilot CLI keeps its hooks, and which ones breaker needs."""
+
+from __future__ import annotations
+
+import os
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from breaker.harnesses.setup_protocol import Json
+
+TITLE = "Copilot CLI"
+COMMENTS = False
+HEADER: Json = {"version": 1}
+
+# This spelling picks the payloads that name their event.
+_EVENTS = (
+    "SessionStart",
+    "UserPromptSubmit",
+    "PreToolUse",
+    "PostToolUse",
+    "PostToolUseFailure",
+    "PermissionRequest",
+    "Stop",
+    "SubagentStop",
+    "SessionEnd",
+)
+
+
+def hooks_file(project: str | None) -> str:
+    return os.path.join(_folder(project), "hooks", "breaker.json")
+
+
+def mcp_file(project: str | None) -> str:
+    return os.path.join(_folder(project), "mcp.json" if project else "mcp-config.json")
+
+
+def entries(command: str) -> dict[str, Json]:
+    return {event: {"type": "command", "bash": command, "timeoutSec": 10} for event in _EVENTS}
+
+
+def objection(settings: Json) -> str:
+    return ""
+
+
+def advice(project: str | None) -> list[str]:
+    if not project:
+        return ["Start `copilot` in any folder."]
+    return [
+        "Start `copilot` in this project and trust the folder, or it skips these hooks without a word.",
+        "Headless, COPILOT_ALLOW_ALL=true trusts it (and allows every tool); --user needs no trust.",
+    ]
+
+
+def obstacles(project: str, file: str, ours: list[tuple[str, int, int]]) -> list[str]:
+    from breaker.store.drafts import Draft
+
+    for path in (file, os.path.join(_folder(None), "settings.json")):
+        with Draft(path).json() as settings:
+            if settings.get("disableAllHooks"):
+                return [f"disableAllHooks is set in {path}, so these hooks do not run. Remove it."]
+    return []
+
+
+def rehearsal(folder: str, calls: int) -> list[Json]:
+    call = {"tool_name": "Bash", "tool_input": {"command": "make"}}
+    output = "make: *** No targets.  Stop.\n<shellId: 1 completed with exit code 2>"
+    result = {"result_type": "success", "text_result_for_llm": output}
+    events: list[Json] = [
+        {"hook_event_name": "SessionStart", "source": "new"},
+        {"hook_event_name": "UserPromptSubmit", "prompt": "Make the failing build pass."},
+    ]
+    for _ in range(calls):
+        events += [
+            {"hook_event_name": "PreToolUse", **call},
+            {"hook_event_name": "PostToolUse", **call, "tool_result": result},
+        ]
+    return [
+        {"session_id": "rehearsal", "cwd": folder, "timestamp": f"2030-01-01T00:00:{second:02}Z", **event}
+        for second, event in enumerate(events)
+    ]
+
+
+def denies(reply: Json) -> bool:
+    return reply.get("permissionDecision") == "deny"
+
+
+def _folder(project: str | None) -> str:
+    if project:
+        return os.path.join(project, ".github")
+    return os.environ.get("COPILOT_HOME") or os.path.expanduser("~/.copilot")

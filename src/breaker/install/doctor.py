@@ -1,0 +1,146 @@
+"""Whether protection is really on: each finding is a fact, or a problem with its remedy."""
+
+import os
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from breaker import harnesses
+from breaker.core import wording
+from breaker.errors import BreakerError
+from breaker.harnesses.presence import setup
+from breaker.install import hook_entries, invocation, mcp_entries, rehearsal, runtime
+from breaker.install.plans import mentions_us
+from breaker.lean.clock import parse_time
+from breaker.store import config, journal, logs, pause
+from breaker.store.drafts import Draft
+
+_RECENT_SECONDS = 24 * 3600
+# Just after init, no agent can have run yet.
+_FIRST_RUN_SECONDS = 3600
+
+
+class Finding(NamedTuple):
+    level: Literal["ok", "note", "problem"]
+    text: str
+
+
+def examine(project: str, names: list[str], now: float) -> dict[str, list[Finding]]:
+    """Findings by subject. With no `names`, for every harness that has our hooks."""
+    names = names or [name for name in harnesses.NAMES if _scopes(name, project)]
+    if not names:
+        return {"Hooks": [Finding("problem", f"None are installed for this project. Run: {_run('init')}")]}
+    scopes = _scopes(names[0], project)
+    subjects = {
+        "Config": _config(project, now),
+        "Runtime": _runtime(_init(names[0], (scopes or [project])[0])),
+    }
+    subjects |= {setup(name).TITLE: _harness(name, project, now) for name in names}
+    return {subject: list(_guarded(findings)) for subject, findings in subjects.items()}
+
+
+def obstacles(name: str, project: str, scope: str | None) -> list[str]:
+    """What in the harness's own settings keeps it from running our installed hooks."""
+    file = setup(name).hooks_file(scope)
+    try:
+        with Draft(file).json() as document:
+            ours = [(found.event, found.group, found.position or 0) for found in hook_entries.find(document)]
+        return setup(name).obstacles(project, file, ours)
+    except BreakerError as error:
+        return [str(error)]
+
+
+def _config(project: str, now: float) -> Iterator[Finding]:
+    settings = config.load(project)
+    yield Finding("ok", f"Valid: {settings.mode} mode, {settings.preset} preset.")
+    if off := [name for name in (f"D{number}" for number in range(1, 7)) if not settings.enabled(name)]:
+        yield Finding("note", f"Switched off: {', '.join(off)}.")
+    if pause.covers(project, pause.EVERY_SESSION, now):
+        yield Finding("problem", f"breaker is paused in this project. Run: {_run('resume')}")
+
+
+def _runtime(remedy: str) -> Iterator[Finding]:
+    if not (recorded := runtime.recorded()):
+        yield Finding(
+            "problem", f"The hook's code is missing from this machine, so hooks do nothing. {remedy}"
+        )
+    elif not os.access(recorded[0], os.X_OK):
+        yield Finding("problem", f"Its interpreter, {recorded[0]}, is gone, so hooks do nothing. {remedy}")
+    elif not runtime.is_current():
+        yield Finding("problem", f"The hook's code is damaged, or from another version of breaker. {remedy}")
+    else:
+        yield Finding("ok", f"Current, on {recorded[0]}.")
+
+
+def _harness(name: str, project: str, now: float) -> Iterator[Finding]:
+    if not (scopes := _scopes(name, project)):
+        yield Finding("problem", f"No hooks are installed. {_init(name, project)}")
+        return
+    for scope in scopes:
+        yield from _guarded(_entries(name, project, scope))
+    if failure := rehearsal.failure(name):
+        yield Finding("problem", f"The command does not work: {failure}. {_init(name, scopes[0])}")
+    else:
+        yield Finding("ok", "The command ran, and denied a made-up loop.")
+    yield from _activity(name, project, scopes[0], now)
+
+
+def _entries(name: str, project: str, scope: str | None) -> Iterator[Finding]:
+    draft = Draft(setup(name).hooks_file(scope))
+    hook_entries.add(draft, name)
+    if draft.changed:
+        yield Finding("problem", f"Entries in {draft.path} are missing or altered. {_init(name, scope)}")
+    else:
+        yield Finding("ok", f"All entries are in {draft.path}.")
+        yield from (Finding("problem", obstacle) for obstacle in obstacles(name, project, scope))
+    servers = setup(name).mcp_file(scope)
+    if (
+        mentions_us(servers)
+        and mcp_entries.is_registered(Draft(servers))
+        and not mcp_entries.launcher_works()
+    ):
+        yield Finding("problem", f"The MCP server's environment is gone. {_init(name, scope)} --mcp")
+
+
+def _activity(name: str, project: str, scope: str | None, now: float) -> Iterator[Finding]:
+    ran = 0.0
+    if paths := [path for path in journal.paths(project) if os.path.basename(path).startswith(f"{name}.")]:
+        ran = os.path.getmtime(paths[0])
+        yield Finding("ok", f"A hook last ran here {wording.duration(now - ran)} ago.")
+    recent = [
+        error
+        for error in logs.errors(project)
+        if error.get("harness") == name and now - parse_time(error.get("time")) < _RECENT_SECONDS
+    ]
+    if recent:
+        at = parse_time(recent[0].get("time"))
+        failed = f"A hook failed {wording.duration(now - at)} ago: {str(recent[0].get('error')).rstrip('.')}."
+        remedy = "Mend the cause; this clears once a later session runs without it."
+        mended = bool(paths) and next(journal.read(paths[0])).at > at
+        yield Finding("note", failed) if mended else Finding("problem", f"{failed} {remedy}")
+    elif not ran:
+        fresh = now - os.path.getmtime(setup(name).hooks_file(scope)) < _FIRST_RUN_SECONDS
+        advice = " ".join(setup(name).advice(scope))
+        yield Finding("note" if fresh else "problem", f"Installed, but never ran in this project. {advice}")
+
+
+def _scopes(name: str, project: str) -> list[str | None]:
+    by_file = {setup(name).hooks_file(scope): scope for scope in (project, None)}
+    return [scope for file, scope in by_file.items() if mentions_us(file)]
+
+
+def _guarded(findings: Iterator[Finding]) -> Iterator[Finding]:
+    """A file that cannot be read is one more problem, not the end of the examination."""
+    try:
+        yield from findings
+    except BreakerError as error:
+        yield Finding("problem", str(error))
+    except OSError as error:
+        yield Finding("problem", f"{error}. Check that path's permissions.")
+
+
+def _init(name: str, scope: str | None) -> str:
+    return f"Run: {_run('init')} --harness {name}{'' if scope else ' --user'}"
+
+
+def _run(command: str) -> str:
+    return f"{invocation.prefix()} {command}"
