@@ -23,6 +23,8 @@ class Program:
     """breaker's name for it, which is also its command."""
     wire: object
     model: str
+    join = ()
+    """The steps that wait for a subagent, where `Spawn` does not."""
 
     def __repr__(self):
         return self.harness

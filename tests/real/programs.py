@@ -82,6 +82,7 @@ class CodexCodeMode(Codex):
     """With the default model, which calls its tools from JavaScript."""
 
     model = "gpt-6.3-astra"
+    join = (Tool("wait_agent", {"timeout_ms": 120_000}, "collaboration"),)
 
     def __repr__(self):
         return "codex-code-mode"

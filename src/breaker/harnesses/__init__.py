@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
     from breaker.harnesses.protocol import Hooks, Payload, Usage
 
-NAMES = ("claude",)
+NAMES = ("claude", "codex", "gemini", "copilot", "cursor")
 
 
 def sender(installed_for: str, payload: Payload) -> str:

@@ -7,6 +7,8 @@ from tests.real.steps import SUBAGENT_TASK
 
 
 def lane(path, body):
+    if "create a detailed summary" in json.dumps(body["messages"]):
+        return "compact"
     if not body.get("tools"):
         return "side"
     turns = [message for message in body["messages"] if message["role"] == "user"]
