@@ -74,8 +74,7 @@ def _record(error: BaseException, harness: str, delivery: Delivery | None = None
     try:
         from breaker.store.logs import add_error
 
-        message = str(error) if isinstance(error, BreakerError) else f"{type(error).__name__}: {error}"
         folder, session = (delivery.folder, delivery.session) if delivery else (os.getcwd(), "")
-        return add_error(find_project(folder), harness, str(session), message, time.time())
+        return add_error(find_project(folder), harness, str(session), error, time.time())
     except Exception:
         return False

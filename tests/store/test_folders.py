@@ -7,9 +7,10 @@ from tests.support.claude import ClaudeSession
 @pytest.mark.parametrize(
     ("existing", "project"),
     [
-        (["a/.git"], "a"),
-        (["a/.git", "a/b/.histori"], "a/b"),
-        (["a/.histori", "a/b/.git"], "a/b"),
+        (["a/.git/HEAD"], "a"),
+        (["a/.git/HEAD", "a/b/.histori"], "a/b"),
+        (["a/.histori", "a/b/.git/HEAD"], "a/b"),
+        (["a/.git/HEAD", "a/b/.git"], "a"),
         ([".histori"], "a/b/c"),
         ([], "a/b/c"),
     ],

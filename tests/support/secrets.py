@@ -1,4 +1,4 @@
-"""Made-up secrets in the forms that people paste. They are built in pieces, so that no scanner takes them as real."""
+"""Made-up secrets as people paste them, built in pieces so that no scanner takes them as real."""
 
 _BODY = "Qx7Lm2Vb9Kd4Ws8Zr1Tn5Yc3Hf6Jg0Pa"
 _WORD = "hunter2swordfish"

@@ -21,5 +21,9 @@ class Delivery(Record):
     """The subagent that the reply goes to; empty for the main agent."""
     transcripts: dict[str, str] = {}
     """The files to read spending from, by agent."""
+    tentative: bool = False
+    """A question about a call that may never be made. Only an answer with a trip is recorded."""
+    context_bytes: int = 9900
+    """How much context one reply can carry whole. The rest waits for the next."""
     model_hears: bool = True
     """False where context cannot reach the model. It then waits for a delivery where it can."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from breaker.core import circuit
 from breaker.core.events import Attempted, Finished, ModelSeen, Prompted
+from breaker.core.lineage import Restartable
 from breaker.core.transitions import apply, flight_of
 from breaker.core.verdict import Verdict
 
@@ -21,7 +22,7 @@ def fold(session: Session, events: Iterable[Event], config: Config) -> tuple[Ver
     verdict = Verdict()
     records: list[Event] = []
     for delivered in events:
-        for event in _admit(session, delivered):
+        for event in _admit(session, delivered, config):
             apply(session, event, config)
             records.append(event)
             if config.paused:
@@ -37,16 +38,22 @@ def fold(session: Session, events: Iterable[Event], config: Config) -> tuple[Ver
     return verdict, records
 
 
-def _admit(session: Session, event: Event) -> list[Event]:
+def _admit(session: Session, event: Event, config: Config) -> list[Event]:
     """Drop what is already known, number the calls, and give every result its attempt."""
     if isinstance(event, ModelSeen):
         is_news = event.model != session.model or event.window not in (0, session.window)
         return [event] if is_news and not event.agent else []
+    if isinstance(event, Restartable):
+        return [] if session.lineage.restartable else [event]
     if isinstance(event, Prompted):
         return [] if event.id in session.settled else [event]
     if not isinstance(event, Attempted | Finished):
         return [event]
     call = event.call
+    if config.ignore:
+        from breaker.core.ignore import is_ignored
+
+        call.ignored = is_ignored(call, config.ignore)
     flight = flight_of(session.agent(event.agent), call)
     if call.id in session.settled or (isinstance(event, Attempted) and call.id and flight):
         return []

@@ -4,6 +4,10 @@ from __future__ import annotations
 
 from breaker.lean.record import Record
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from breaker.core.outcome import Outcome
+
 
 class Call(Record):
     """A tool call, reduced to hashes and paths by `core.calls`."""
@@ -42,7 +46,7 @@ class Call(Record):
 class Result(Record):
     """What a call brought, reduced to hashes by `core.results.summarise`."""
 
-    UNSAVED = ("excerpt",)
+    UNSAVED = ("excerpt", "outcome")
 
     status: str = "ok"
     """ok, failed, refused (by a person), cancelled (by the harness), blocked (by another hook or a
@@ -53,6 +57,15 @@ class Result(Record):
     """Set if the text shows a failure, whatever the status, and equal for the same failure."""
     excerpt: str = ""
     """The most telling line, unscrubbed, for messages."""
+    gist: str = ""
+    noisy: bool = False
+    """Times, ids or the like were masked."""
+    confirms: bool = False
+    """It says that all went well."""
+    final: bool = False
+    """A poll found its task over."""
+    outcome: Outcome | None = None
+    """Set by the engine, once it has compared the result with earlier ones."""
 
 
 class Event(Record):
@@ -138,6 +151,8 @@ class Spent(Event):
     """Unlike the tokens, characters are those of this report alone."""
     said_chars: int = 0
     """Characters of answers and tool arguments."""
+    summed: bool = False
+    """These are the counts of several requests, and so say nothing of the context's size."""
     past_turn: bool = False
     """Found only after its turn was over."""
 

@@ -35,7 +35,7 @@ class Ledger(Record):
     turn_output: dict[str, Output] = {}
     forgiven_tokens: int = 0
     forgiven_usd: float = 0.0
-    """What was spent before the last reset."""
+    """What was spent before the last reset; below zero for what an earlier session handed on."""
     latest: dict[str, list[int]] = {}
     """The counts so far of the latest messages, which may be reported again."""
 

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from breaker.core.fatigue import Fatigue
 from breaker.core.history import History
 from breaker.core.ledger import Ledger
+from breaker.core.lineage import Lineage
 from breaker.lean.record import Record
 
 TYPE_CHECKING = False
@@ -19,6 +21,7 @@ class Flight(Record):
 
     call: Call
     at: float = 0.0
+    deniable: bool = True
     denied: bool = False
     errored: bool = False
     asked: bool = False
@@ -39,6 +42,8 @@ class Agent(Record):
 
 class Session(Record):
     ledger: Ledger
+    fatigue: Fatigue
+    lineage: Lineage
     agents: dict[str, Agent] = {}
     calls: int = 0
     turn: int = 0
@@ -65,7 +70,7 @@ class Session(Record):
 
 
 def new_session() -> Session:
-    return Session(ledger=Ledger())
+    return Session(ledger=Ledger(), fatigue=Fatigue(), lineage=Lineage())
 
 
 def remember(items: list[str], item: str) -> None:

@@ -31,7 +31,10 @@ class Record:
 
     def __init_subclass__(cls) -> None:
         _CLASSES[cls.__name__] = cls
-        cls._containers += tuple(name for name, value in vars(cls).items() if type(value) in (list, dict))
+        defaults = vars(cls).items()
+        cls._containers += tuple(
+            name for name, value in defaults if type(value) in (list, dict) and name[0] != "_"
+        )
 
     def __init__(self, **fields: Any) -> None:
         for name in self._containers:

@@ -32,6 +32,17 @@ def attend(visit: Visit) -> None:
                     _inject(visit, goal)
 
 
+def goal_of(visit: Visit) -> Goal | None:
+    if not visit.config.anchor_enabled:
+        return None
+    with Goals(visit.project) as goals:
+        return goals.of(visit.delivery.session)
+
+
+def reminder(visit: Visit) -> str:
+    return _word(goal) if (goal := goal_of(visit)) else ""
+
+
 def is_substantive(prompt: str) -> bool:
     prompt = prompt.strip()
     if len(prompt) < MIN_CHARS:
@@ -47,6 +58,7 @@ def _greet(visit: Visit, goals: Goals, goal: Goal | None) -> None:
             f'breaker: this session has the goal pinned {age} ago: "{quote(goal.text)}". '
             "`breaker goal --clear` removes it."
         )
+    if goal:  # pinned, or inherited with a handoff
         _inject(visit, goal)
     elif goals.is_foreign():
         visit.verdict.notices.append(
@@ -57,8 +69,10 @@ def _greet(visit: Visit, goals: Goals, goal: Goal | None) -> None:
 
 def _inject(visit: Visit, goal: Goal) -> None:
     if not visit.config.paused:
-        origin = "the user pinned for this project" if goal.pinned else "the user gave this session"
-        visit.verdict.context.append(
-            f"breaker: a reminder of the goal that {origin}. Later instructions take precedence.\n\n"
-            + cut(goal.text, INJECTED_CHARS)
-        )
+        visit.verdict.context.append(_word(goal))
+
+
+def _word(goal: Goal) -> str:
+    origin = "the user pinned for this project" if goal.pinned else "the user gave this session"
+    heading = f"breaker: a reminder of the goal that {origin}. Later instructions take precedence."
+    return f"{heading}\n\n{cut(goal.text, INJECTED_CHARS)}"

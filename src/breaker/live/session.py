@@ -5,10 +5,9 @@ from __future__ import annotations
 import os
 
 from breaker.core import engine
-from breaker.core.events import Compacted, Ended, Prompted, Reset, Started
+from breaker.core.events import Ended, Reset
 from breaker.core.state import remember
-from breaker.errors import BreakerError
-from breaker.live import spending
+from breaker.live import companions, spending
 from breaker.live.visit import Visit
 from breaker.store import config as config_store
 from breaker.store import journal, pause
@@ -16,16 +15,10 @@ from breaker.store import journal, pause
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from breaker.core.delivery import Delivery
-    from breaker.core.events import Event
     from breaker.core.verdict import Verdict
 
 RUN_LOG = "BREAKER_RUN_LOG"
-_MAX_UNHEARD = 4
-
-# Modules of this package with a function `attend(visit)`, each imported only for its own records.
-_COMPANIONS: list[tuple[str, tuple[type[Event], ...]]] = [
-    ("anchor", (Started, Prompted, Compacted)),
-]
+_MAX_UNHEARD = 12
 
 
 def handle(project: str, delivery: Delivery, now: float) -> Visit | None:
@@ -54,7 +47,9 @@ def handle(project: str, delivery: Delivery, now: float) -> Visit | None:
             records=records,
             verdict=verdict,
         )
-        _attend(visit)
+        if delivery.tentative and not verdict.trips:
+            return visit
+        companions.attend(visit)
         _pass_on_context(delivery, verdict, held.checkpoint)
         held.commit(records)
         if verdict.trips:
@@ -77,26 +72,15 @@ def reset(project: str, harness: str, session: str, now: float) -> None:
     handle(project, delivery, now)
 
 
-def _attend(visit: Visit) -> None:
-    """A companion's trouble with a file must not cost the verdict or the journal."""
-    for name, wanted in _COMPANIONS:
-        if any(isinstance(record, wanted) for record in visit.records):
-            try:
-                __import__(f"breaker.live.{name}", fromlist=["attend"]).attend(visit)
-            except (BreakerError, OSError) as error:
-                from breaker.store.logs import add_error
-
-                if add_error(
-                    visit.project, visit.delivery.harness, visit.delivery.session, str(error), visit.now
-                ):
-                    visit.verdict.notices.append(f"breaker: {error}")
-
-
 def _pass_on_context(delivery: Delivery, verdict: Verdict, checkpoint: journal.Checkpoint) -> None:
+    """Give the main agent as much of the waiting context as this reply can carry."""
     if delivery.agent:
         return
-    context = list(dict.fromkeys(checkpoint.unheard + verdict.context))
-    if delivery.model_hears:
-        verdict.context, checkpoint.unheard = context, []
-    else:
-        verdict.context, checkpoint.unheard = [], context[-_MAX_UNHEARD:]
+    waiting = list(dict.fromkeys(checkpoint.unheard + verdict.context))
+    verdict.context, room = [], delivery.context_bytes
+    while delivery.model_hears and waiting:
+        room -= len(waiting[0].encode(errors="replace")) + len("\n\n")
+        if room < 0 and verdict.context:
+            break
+        verdict.context.append(waiting.pop(0))
+    checkpoint.unheard = waiting[-_MAX_UNHEARD:]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from breaker.core.transitions import apply
 from breaker.lean.record import Record
 
 TYPE_CHECKING = False
@@ -23,3 +24,11 @@ class Visit(Record):
     records: list[Event]
     """What the engine admitted and decided, on its way to the journal."""
     verdict: Verdict
+
+    def saw(self, *kinds: type[Event]) -> bool:
+        return any(isinstance(record, kinds) for record in self.records)
+
+    def record(self, event: Event) -> None:
+        event.at = self.now
+        apply(self.session, event, self.config)
+        self.records.append(event)

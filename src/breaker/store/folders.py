@@ -23,12 +23,18 @@ def find_project(launch_folder: str) -> str:
     start = folder = os.path.abspath(launch_folder)
     while True:
         state = state_folder(folder)
-        if os.path.exists(os.path.join(folder, ".git")) or (os.path.isdir(state) and not is_users(state)):
+        if _is_git_root(folder) or (os.path.isdir(state) and not is_users(state)):
             return folder
         parent = os.path.dirname(folder)
         if parent == folder:
             return start
         folder = parent
+
+
+def _is_git_root(folder: str) -> bool:
+    """An empty `.git` is none: sandboxes make those as mount points, even in the temporary folder."""
+    git = os.path.join(folder, ".git")
+    return os.path.isfile(git) or os.path.exists(os.path.join(git, "HEAD"))
 
 
 def is_users(folder: str) -> bool:

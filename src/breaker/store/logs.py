@@ -50,8 +50,9 @@ def incidents(project: str) -> Iterator[dict[str, Any]]:
     return _entries(os.path.join(files.locate(project), INCIDENTS))
 
 
-def add_error(project: str, harness: str, session: str, message: str, now: float) -> bool:
+def add_error(project: str, harness: str, session: str, error: BaseException, now: float) -> bool:
     """Record a failure, unless it is the same again in this session. Returns whether it was new."""
+    message = str(error) if isinstance(error, BreakerError) else f"{type(error).__name__}: {error}"
     entry = {"project": project, "harness": harness, "session": session[:200], "error": quote(message, 500)}
     if any(entry.items() <= earlier.items() for earlier in errors(project)):
         return False

@@ -13,10 +13,13 @@ _FILE = "pause.json"
 
 def active(project: str, now: float) -> dict[str, float | None]:
     """The end of each pause in force, by session; None for one that lasts until it is lifted."""
+    if not (data := files.read(os.path.join(files.locate(project), _FILE))):
+        return {}
     try:
-        pauses = json.loads(files.read(os.path.join(files.locate(project), _FILE)) or b"{}")
+        saved = json.loads(data)
+        pauses = saved["until"] if saved["stamp"] == _stamp(project) else {}
         return {session: until for session, until in pauses.items() if until is None or until > now}
-    except (ValueError, TypeError, AttributeError):
+    except (ValueError, TypeError, KeyError, AttributeError):
         return {}
 
 
@@ -26,6 +29,13 @@ def covers(project: str, session: str, now: float) -> bool:
 
 def save(project: str, pauses: dict[str, float | None]) -> None:
     if pauses:
-        files.replace(os.path.join(files.prepare(project), _FILE), json.dumps(pauses).encode())
+        saved = {"until": pauses, "stamp": _stamp(project)}
+        files.replace(os.path.join(files.prepare(project), _FILE), json.dumps(saved).encode())
     else:
         files.remove(os.path.join(files.locate(project), _FILE))
+
+
+def _stamp(project: str) -> str:
+    from breaker.store.stamp import stamp
+
+    return stamp(project)

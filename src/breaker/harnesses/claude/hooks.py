@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from breaker.core import events
+from breaker.core import events, lineage
 from breaker.core.delivery import Delivery
 from breaker.core.prompts import prompted
 
@@ -55,6 +55,8 @@ def reply(payload: Payload, verdict: Verdict) -> Payload | None:
         output["systemMessage"] = "\n".join(verdict.notices)
     if verdict.alert:
         output["terminalSequence"] = f"\x1b]9;{verdict.alert}\x07"
+    if verdict.restart:
+        output["restart"] = verdict.restart
     return output or None
 
 
@@ -85,6 +87,11 @@ def _events(payload: Payload, env: Mapping[str, str], now: float, agent: str) ->
             return [events.Stopped(at=now, agent=agent)]
         case "SessionEnd":
             return [events.Ended(at=now, reason=payload.get("reason", ""), process=env.get("CLAUDE_PID", ""))]
+        # These two come from the plugin's mod.
+        case "PluginReady":
+            return [lineage.Restartable(at=now)]
+        case "TurnOver":
+            return [lineage.TurnOver(at=now)]
     return []
 
 

@@ -1,0 +1,27 @@
+from typing import Annotated
+
+import typer
+
+from breaker.cli.lines import show_lines
+from breaker.cli.options import current_project
+from breaker.views import mode
+
+PANEL = "Steer"
+
+
+def command(
+    name: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[MODE]",
+            help="For loops: warn or brake. For fatigue: suggest, observe or auto.",
+            autocompletion=lambda: list(mode.NAMES),
+        ),
+    ] = None,
+) -> None:
+    """Show the loop mode and the fatigue mode, or set one.
+
+    Example: breaker mode brake
+    """
+    project = current_project()
+    show_lines(mode.choose(project, name) if name else mode.show(project))

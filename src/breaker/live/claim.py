@@ -1,0 +1,34 @@
+"""Noting which handoff a session's own call has just written, so that no other session gets it."""
+
+from __future__ import annotations
+
+import os
+
+from breaker.core.events import Finished
+from breaker.core.lineage import HandoffSaved
+from breaker.lean.patterns import pattern
+from breaker.store import files, handoffs
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from breaker.live.visit import Visit
+
+_FRESH_SECONDS = 600
+_NAME = pattern(r"\.histori[/\\]{1,2}handoffs[/\\]{1,2}([^/\\\n\"']{1,200}?\.md)")
+
+
+def attend(visit: Visit) -> None:
+    for event in visit.records[:]:
+        if not isinstance(event, Finished) or event.agent or event.result.status != "ok":
+            continue
+        call = event.call
+        if call.tool.endswith("take_break"):
+            mentions = event.result.excerpt
+        elif call.kind in ("edit", "run"):
+            mentions = "\n".join(call.paths if call.change else [call.label])
+        else:
+            continue
+        for name in dict.fromkeys(_NAME.findall(mentions)):
+            path = os.path.join(files.locate(visit.project, handoffs.FOLDER), name)
+            if os.path.isfile(path) and visit.now - os.path.getmtime(path) < _FRESH_SECONDS:
+                visit.record(HandoffSaved(name=name))

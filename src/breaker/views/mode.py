@@ -1,0 +1,35 @@
+"""What `breaker mode` does and says."""
+
+from breaker.errors import BreakerError
+from breaker.store import config
+from breaker.store.config_edit import set_keys
+from breaker.views.lines import Line
+
+_MODES = {
+    "warn": ("mode", "loops and spent budgets are reported, and calls go through"),
+    "brake": ("mode", "loops and spent budgets are denied, then the turn is halted"),
+    "suggest": ("fatigue.mode", "a tired agent is offered a handoff, and you clear the context"),
+    "observe": ("fatigue.mode", "fatigue is recorded, and nothing is said"),
+    "auto": (
+        "fatigue.mode",
+        "after a handoff the context is cleared and the work goes on; that needs Claude Code with the "
+        "plugin, or Gemini CLI, and elsewhere auto acts as suggest",
+    ),
+}
+NAMES = tuple(_MODES)
+
+
+def show(project: str) -> list[Line]:
+    settings = config.load(project)
+    modes = {"Loops": settings.mode, "Fatigue": settings.fatigue_mode}
+    return [Line(label=label, text=f"{name}: {_MODES[name][1]}") for label, name in modes.items()]
+
+
+def choose(project: str, name: str) -> list[Line]:
+    if name not in _MODES:
+        raise BreakerError(f"There is no mode {name[:40]!r}. Choose one of {', '.join(NAMES)}.")
+    key = _MODES[name][0]
+    set_keys(project, {key: name})
+    source, value = [(source, values[key]) for source, values in config.layers(project) if key in values][-1]
+    overridden = Line(text=f"Saved, but {source} overrides it here. Unset that variable.", tone="warning")
+    return show(project) + ([] if value == name else [overridden])
