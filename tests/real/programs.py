@@ -56,7 +56,9 @@ class Codex(Program):
             machine.home / ".codex" / "scripted.config.toml",
             'model_provider = "scripted"\n[analytics]\nenabled = false\n[model_providers.scripted]\n'
             f'name = "scripted"\nbase_url = "{url}/v1"\nwire_api = "responses"\n'
-            'env_key = "SCRIPTED_API_KEY"\nrequest_max_retries = 0\nstream_max_retries = 0\n',
+            'env_key = "SCRIPTED_API_KEY"\nrequest_max_retries = 0\nstream_max_retries = 0\n'
+            # Else the sandbox makes a .git in the machine's /tmp, as a mount point.
+            "[sandbox_workspace_write]\nexclude_slash_tmp = true\n",
         )
         return {"SCRIPTED_API_KEY": KEY}
 
