@@ -40,14 +40,18 @@ def _events(record: Fields, agent: str) -> list[Event]:
             ]
         case "session.compaction_complete":
             # PreCompact will not do: compaction runs in the background, and may come to nothing.
-            cost = [_spent(usage, record["id"])] if (usage := data.get("compactionTokensUsed")) else []
+            cost = (
+                [_spent(usage, record["id"], summed=True)]
+                if (usage := data.get("compactionTokensUsed"))
+                else []
+            )
             return [*cost, Compacted()] if data.get("success") else [*cost]
         case "user.message":
             return [prompted(str(data.get("content") or ""), 0, agent)]
     return []
 
 
-def _spent(usage: Fields, message: str) -> Spent:
+def _spent(usage: Fields, message: str, summed: bool = False) -> Spent:
     cache_read, cache_write = int(usage.get("cacheReadTokens") or 0), int(usage.get("cacheWriteTokens") or 0)
     return Spent(
         message=str(message),
@@ -57,4 +61,5 @@ def _spent(usage: Fields, message: str) -> Spent:
         cache_read=cache_read,
         cache_write=cache_write,
         thinking_tokens=int(usage.get("reasoningTokens") or 0),
+        summed=summed,
     )

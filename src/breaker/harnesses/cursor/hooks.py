@@ -92,5 +92,6 @@ def _spent(payload: Payload) -> list[events.Event]:
         output=output,
         cache_read=cache_read,
         cache_write=cache_write,
+        summed=True,
     )
     return [spent] if any(counts) else []

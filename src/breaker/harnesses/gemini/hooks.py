@@ -9,6 +9,7 @@ import os
 
 from breaker.core import events
 from breaker.core.delivery import Delivery
+from breaker.core.lineage import Restartable
 from breaker.core.prompts import prompted
 
 TYPE_CHECKING = False
@@ -71,11 +72,11 @@ def _events(payload: Payload) -> list[events.Event]:
         case "Notification" if payload.get("notification_type") == "ToolPermission":
             return [events.Asked()]
         case "BeforeAgent":
-            return [events.Restartable(in_place=True), prompted(_typed(payload["prompt"]), 0)]
+            return [Restartable(in_place=True), prompted(_typed(payload["prompt"]), 0)]
         case "SessionStart":
             return [
                 events.Started(source=payload.get("source", "startup")),
-                events.Restartable(in_place=True),
+                Restartable(in_place=True),
             ]
         case "AfterAgent":
             return [events.Stopped()]
