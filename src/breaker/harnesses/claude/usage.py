@@ -44,13 +44,23 @@ def unwrap(record: dict[str, Any]) -> dict[str, Any]:
 def spent(record: dict[str, Any]) -> Spent | None:
     """One line holds one block of a message, and the usage of the whole message so far."""
     record = unwrap(record)
+    if not (event := counts(record)):
+        return None
+    for block in blocks(record):
+        event.thinking_chars += len(block.get("thinking") or "")
+        event.said_chars += len(json.dumps(block["input"]) if "input" in block else block.get("text") or "")
+    return event
+
+
+def counts(record: dict[str, Any]) -> Spent | None:
+    """The tokens alone."""
     if record.get("type") != "assistant":
         return None
     message = record["message"]
     usage = message.get("usage")
     if not usage or message.get("model") == "<synthetic>":
         return None
-    event = Spent(
+    return Spent(
         at=parse_time(record.get("timestamp")),
         agent=agent_of(record),
         message=str(message.get("id") or ""),
@@ -62,10 +72,6 @@ def spent(record: dict[str, Any]) -> Spent | None:
         cache_write_1h=int((usage.get("cache_creation") or {}).get("ephemeral_1h_input_tokens") or 0),
         thinking_tokens=int((usage.get("output_tokens_details") or {}).get("thinking_tokens") or 0),
     )
-    for block in blocks(record):
-        event.thinking_chars += len(block.get("thinking") or "")
-        event.said_chars += len(json.dumps(block["input"]) if "input" in block else block.get("text") or "")
-    return event
 
 
 def prompt(record: dict[str, Any]) -> Prompted | None:
@@ -75,7 +81,13 @@ def prompt(record: dict[str, Any]) -> Prompted | None:
     text = "\n".join(block.get("text") or "" for block in content)
     if text.startswith(_NOT_PROMPTS) or any(block.get("type") == "tool_result" for block in content):
         return None
+    if text.startswith("<command-message>"):  # a custom command, which the hook gets as it was typed
+        text = f"/{_tagged(text, 'command-name').lstrip('/')} {_tagged(text, 'command-args')}".rstrip()
     return prompted(text, parse_time(record.get("timestamp")), agent_of(record))
+
+
+def _tagged(text: str, tag: str) -> str:
+    return text.partition(f"<{tag}>")[2].partition(f"</{tag}>")[0]
 
 
 def blocks(record: dict[str, Any]) -> list[dict[str, Any]]:

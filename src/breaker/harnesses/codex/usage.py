@@ -112,7 +112,7 @@ def _model_seen(memory: Fields, key: str, value: str | int, *, again: bool = Fal
 
 
 def _increase(info: Fields, memory: Fields) -> list[int]:
-    """What a running total has grown by. It repeats, can start again, and in a fork starts at the parent's."""
+    """What a running total has grown by. It repeats, can start again, and a fork inherits it."""
     total, last = _counts(info["total_token_usage"]), info.get("last_token_usage")
     before, memory["total"] = memory.get("total"), total
     if before is None:

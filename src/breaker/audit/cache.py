@@ -1,0 +1,63 @@
+"""Results kept from one run to the next, under the user's folder. The files can be deleted at any time."""
+
+import os
+from contextlib import suppress
+from typing import Any
+
+from breaker import __version__
+from breaker.core import price_table
+from breaker.errors import BreakerError
+from breaker.lean.digest import digest
+from breaker.lean.record import Record, decode, encode
+from breaker.store import files
+from breaker.store.folders import user_folder
+
+_MAX_BYTES = 1 << 30
+
+
+class CacheFile(Record):
+    version: str = ""
+    entries: dict[str, Any] = {}
+
+
+class Cache:
+    """A value for each path, valid while its stamp is the same. Paths that a run does not use are dropped."""
+
+    def __init__(self, scope: str) -> None:
+        self._path = os.path.join(user_folder(), "cache", f"{digest(scope)}.json")
+        self._version = digest(__version__, price_table.TABLE, price_table.DATE)
+        self._old = self._load()
+        self._new: dict[str, Any] = {}
+        self._changed = False
+
+    def earlier(self, path: str) -> Any:
+        """The value from the last run, valid or not; None if there is none."""
+        return self._old.get(path, ("", None))[1]
+
+    def get(self, path: str, stamp: str) -> Any:
+        if path not in self._old or self._old[path][0] != stamp:
+            return None
+        return self._new.setdefault(path, self._old[path])[1]
+
+    def put(self, path: str, stamp: str, value: Record) -> None:
+        self._new[path] = stamp, value
+        self._changed = True
+
+    def save(self) -> None:
+        if self._changed or self._new.keys() != self._old.keys():
+            with suppress(OSError, BreakerError):  # a read-only home only costs time
+                os.makedirs(user_folder(), 0o700, exist_ok=True)
+                os.makedirs(os.path.dirname(self._path), 0o700, exist_ok=True)
+                files.replace(self._path, encode(CacheFile(version=self._version, entries=self._new)))
+
+    def _load(self) -> dict[str, Any]:
+        with suppress(OSError, BreakerError, ValueError, TypeError):
+            stored = decode(files.read(self._path, _MAX_BYTES) or b"null")
+            if isinstance(stored, CacheFile) and stored.version == self._version:
+                return stored.entries
+        return {}
+
+
+def file_stamp(*paths: str | os.PathLike[str]) -> str:
+    """It differs once any of the files has changed. Raises OSError."""
+    return digest(*(f"{s.st_size} {s.st_mtime_ns} {s.st_ctime_ns}" for s in map(os.stat, paths)))

@@ -1,0 +1,103 @@
+"""Every known session, from transcripts, journals and the summaries of pruned journals."""
+
+from collections.abc import Iterator
+from functools import reduce
+
+from breaker.audit import transcribed
+from breaker.audit.cache import Cache, file_stamp
+from breaker.audit.projects import Projects
+from breaker.audit.skimming import GOAL_CHARS
+from breaker.core.summary import Summary, joined
+from breaker.core.wording import quote
+from breaker.errors import BreakerError
+from breaker.lean.record import Record
+from breaker.store import goals, journal, summaries
+
+
+class Known(Record):
+    """A session, and where its details are."""
+
+    summary: Summary
+    project: str = ""
+    """Empty if breaker has no state for it."""
+    journal: str = ""
+    transcripts: dict[str, str] = {}
+    """By path, the hashes of the messages in it that are copies."""
+
+
+def known_sessions(
+    project: str, *, everywhere: bool = False, progress: transcribed.Progress = lambda done, total: None
+) -> list[Known]:
+    """The project's sessions, or all of the user's; the one that was active longest ago first."""
+    projects, cache = Projects(project), Cache("" if everywhere else project)
+    found: dict[tuple[str, str], Known] = {}
+    read = transcribed.read_all(None if everywhere else project, projects, cache, progress)
+    for path, transcript in read.items():
+        part = transcript.skimmed.summary
+        if known := found.get((part.harness, part.session)):
+            known.summary = joined(known.summary, part)
+        else:
+            known = found[part.harness, part.session] = Known(summary=part)
+        known.transcripts[path] = transcript.copied
+    others = {projects.of(known.summary.folder) for known in found.values()} - {"", project}
+    for each in [project, *sorted(others)]:
+        try:
+            for watched in _watched(each, projects, cache):
+                key = watched.summary.harness, watched.summary.session
+                found[key] = _with_transcript(watched, found[key]) if key in found else watched
+        except (BreakerError, OSError):
+            if each == project:
+                raise
+    cache.save()
+    active = (known for known in found.values() if _did_anything(known.summary))
+    return sorted(active, key=lambda known: known.summary.ended)
+
+
+def _did_anything(summary: Summary) -> bool:
+    return bool(summary.calls or summary.spend or summary.goal or summary.incidents)
+
+
+def _watched(project: str, projects: Projects, cache: Cache) -> Iterator[Known]:
+    config = projects.config(project)
+    parts: dict[tuple[str, str], list[Summary]] = {}
+    journals = {}
+    for summary in summaries.kept(project):
+        parts.setdefault((summary.harness, summary.session), []).append(summary)
+    for path in journal.paths(project):
+        try:
+            stamp = f"{file_stamp(path)} {config.prices}"
+            if not (summary := cache.get(path, stamp)):
+                cache.put(path, stamp, summary := summaries.of_journal(path, config.prices))
+        except FileNotFoundError:
+            continue  # pruned meanwhile
+        if summary.session:
+            parts.setdefault((summary.harness, summary.session), []).append(summary)
+            journals[summary.harness, summary.session] = path
+    for key, each in parts.items():
+        summary = reduce(_resumed, each)
+        goal = goals.captured(project, summary.session) if config.anchor_enabled else None
+        summary = summary.but(folder=project, goal=quote(goal.text, GOAL_CHARS) if goal else "")
+        yield Known(summary=summary, project=project, journal=journals.get(key, ""))
+
+
+def _resumed(pruned: Summary, later: Summary) -> Summary:
+    """A session that went on after its journal was pruned."""
+    if (later.started, later.ended) == (pruned.started, pruned.ended):
+        return later  # a kill came between keeping the summary and deleting the journal
+    if later.started <= pruned.ended:  # the new journal has read the transcript from its start
+        pruned = pruned.but(spend=[], usd_by_slot={})
+    return joined(pruned, later)
+
+
+def _with_transcript(watched: Known, transcribed: Known) -> Known:
+    """The transcript knows what came before the hooks, and the journal what breaker did."""
+    ours, theirs = watched.summary, transcribed.summary
+    summary = (theirs if theirs.spend else ours).but(
+        goal=ours.goal or theirs.goal,
+        ended=max(ours.ended, theirs.ended),
+        calls=max(ours.calls, theirs.calls),
+        watched=True,
+        incidents=ours.incidents,
+        halted=ours.halted,
+    )
+    return watched.but(summary=summary, transcripts=transcribed.transcripts)

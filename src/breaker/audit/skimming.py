@@ -1,0 +1,81 @@
+"""Summing up one transcript with its subagents' files, without running the detectors."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from breaker import harnesses
+from breaker.core.events import Attempted, Event, Prompted, Spent
+from breaker.core.summary import Summary, Tally
+from breaker.core.wording import quote
+from breaker.harnesses.transcripts import NotATranscript, Transcript
+from breaker.lean.digest import digest
+from breaker.lean.record import Record
+from breaker.live.anchor import is_substantive
+
+GOAL_CHARS = 200
+_SKIMMED = ("claude", "codex")
+"""The adapters with a `skim` module. The others' transcripts are read in full."""
+_WRONG_SHAPE = (ValueError, TypeError, LookupError, AttributeError, OverflowError)
+
+
+class Skimmed(Record):
+    summary: Summary
+    """Its `session` is empty for a file that is no transcript."""
+    messages: str = ""
+    """The hashes of all message ids, copies included, with spaces between."""
+    span: list[float] = []
+    """The first and last time, copies included."""
+
+
+def message_hash(spent: Spent) -> str:
+    return spent.message and digest(spent.message)
+
+
+def skim(path: str, copied: str, prices: dict[str, dict[str, float]], keep_goal: bool) -> Skimmed:
+    """`copied` has the hashes of the messages to leave out, as in `Skimmed.messages`."""
+    tally, messages, calls = Tally(set(copied.split())), set(), set()
+    goal, last = "", 0.0
+    try:
+        transcript = Transcript(path)
+        for event in _events(transcript):
+            last = max(last, event.at)
+            if isinstance(event, Spent):
+                event.message = message_hash(event)
+                messages.add(event.message)
+            elif isinstance(event, Attempted) and event.call.id:
+                if event.call.id in calls:
+                    continue  # a subagent's call can be both relayed and in its own file
+                calls.add(event.call.id)
+            elif keep_goal and not goal and isinstance(event, Prompted) and _is_goal(event):
+                goal = quote(event.text, GOAL_CHARS)
+            tally.add(event)
+    except (NotATranscript, OSError):
+        return Skimmed(summary=Summary())
+    summary = tally.summary(prices).but(goal=goal)
+    return Skimmed(summary=summary, messages=" ".join(sorted(messages)), span=[transcript.opened.at, last])
+
+
+def _is_goal(prompt: Prompted) -> bool:
+    return prompt.human and not prompt.agent and is_substantive(prompt.text)
+
+
+def _events(transcript: Transcript) -> Iterator[Event]:
+    if transcript.harness not in _SKIMMED:
+        yield from transcript.events()
+        return
+    yield transcript.opened
+    for agent, path in {transcript.opened.agent: transcript.path, **transcript.subagent_files()}.items():
+        for event in _skim_file(transcript.harness, path):
+            event.agent = agent or event.agent
+            yield event
+
+
+def _skim_file(harness: str, path: Path) -> Iterator[Event]:
+    skim_line = harnesses.part(harness, "skim").skim
+    memory: dict[str, object] = {}
+    with path.open("rb", buffering=1 << 18) as file:
+        for line in file:
+            try:
+                yield from skim_line(line, memory)
+            except _WRONG_SHAPE:
+                continue

@@ -1,0 +1,154 @@
+"""One session's course: its prompts, its stretches of work and of waste, and what each cost."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from breaker.audit.sessions import Known
+from breaker.audit.skimming import message_hash
+from breaker.core import engine, events
+from breaker.core.config import Config
+from breaker.core.state import new_session
+from breaker.core.summary import Tally
+from breaker.core.transitions import apply
+from breaker.core.wording import quote
+from breaker.harnesses.transcripts import Transcript
+from breaker.lean.record import Record
+from breaker.store import journal
+
+MIN_WASTED = 3
+"""Fewer wasted calls in a row are part of any work."""
+
+
+class Stretch(Record):
+    """Calls in a row. They are numbered across all agents, in the order of their attempts."""
+
+    at: float
+    until: float
+    first: int
+    last: int
+    wasted: bool
+    kinds: dict[str, int]
+    commonest: str
+    """The call that it has most often."""
+    trips: list[events.Trip]
+    tripped: list[int]
+    """The calls that have those trips."""
+    usd: float = 0.0
+
+
+class Timeline(Record):
+    entries: list[Stretch | events.Event]
+    """Stretches, and between them human prompts, compactions, resets and trips that belong to no call."""
+    calls: int
+    wasted_calls: int
+
+    @property
+    def stretches(self) -> list[Stretch]:
+        return [entry for entry in self.entries if isinstance(entry, Stretch)]
+
+
+class _Attempt(Record):
+    at: float
+    call: events.Call
+    position: int = 0
+    wasted: bool | None = None
+    """None while it has no result."""
+    trips: list[events.Trip] = []
+
+
+def read_timeline(known: Known, config: Config) -> Timeline:
+    """From the journal, or else by running the detectors over the transcript."""
+    tally = Tally({each for copied in known.transcripts.values() for each in copied.split()})
+    records = _journalled(known.journal, config) if known.journal else _replayed(known, config)
+    course = _course(record for record in records if tally.add(record))
+    attempts = [item for item in course if isinstance(item, _Attempt)]
+    for position, attempt in enumerate(attempts, 1):
+        attempt.position = position
+    entries: list[Stretch | events.Event] = []
+    pending: list[_Attempt] = []
+    for item in course:
+        if isinstance(item, _Attempt):
+            pending.append(item)
+        else:
+            entries += [*_stretches(pending), item]
+            pending = []
+    entries += _stretches(pending)
+    found = Timeline(entries=entries, calls=len(attempts), wasted_calls=sum(bool(a.wasted) for a in attempts))
+    if stretches := found.stretches:
+        # A message comes before the calls that it makes.
+        ends = [stretch.until for stretch in stretches]
+        for spent, usd in tally.priced(config.prices):
+            stretches[min(bisect_left(ends, spent.at), len(ends) - 1)].usd += usd or 0
+    return found
+
+
+def _journalled(path: str, config: Config) -> Iterator[events.Event]:
+    session = new_session()
+    for record in journal.read(path):
+        apply(session, record, config)  # this gives each result its outcome
+        if isinstance(record, events.Spent):
+            record.message = message_hash(record)
+        yield record
+
+
+def _replayed(known: Known, config: Config) -> Iterator[events.Event]:
+    # Nothing was stopped, so the detectors only watch.
+    session, watching = new_session(), config.but(mode="warn", paused=False)
+    for path in known.transcripts:
+        for event in Transcript(path).events():
+            if isinstance(event, events.Spent):
+                event.message = message_hash(event)
+            yield from engine.fold(session, [event], watching)[1]
+
+
+def _course(records: Iterable[events.Event]) -> list[_Attempt | events.Event]:
+    course: list[_Attempt | events.Event] = []
+    numbered: dict[tuple[str, int], _Attempt] = {}
+    for record in records:
+        match record:
+            case events.Attempted():
+                numbered[record.agent, record.call.number] = _Attempt(at=record.at, call=record.call)
+                course.append(numbered[record.agent, record.call.number])
+            case events.Finished() if attempt := numbered.get((record.agent, record.call.number)):
+                outcome = record.result.outcome
+                attempt.wasted = outcome.wasted if outcome else record.result.status == "denied"
+            case events.Trip() if attempt := numbered.get((record.agent, record.call)):
+                attempt.trips.append(record)
+                # Some harnesses report no result for a call that is denied, or that fails.
+                for number in (*record.calls, record.call) if record.scope == "loop" else ():
+                    if (evidence := numbered.get((record.agent, number))) and evidence.wasted is None:
+                        evidence.wasted = True
+            case events.Prompted(human=True):
+                course.append(record.but(text=quote(record.text, 200)))
+            case events.Trip() | events.Reset() | events.Compacted(agent=""):
+                course.append(record)
+    # A reader holds a subagent's last reply back until the end of the file.
+    return sorted(course, key=lambda item: item.at)
+
+
+def _stretches(attempts: list[_Attempt]) -> Iterator[Stretch]:
+    runs = [list(run) for _, run in groupby(attempts, key=lambda attempt: bool(attempt.wasted))]
+    for wasted, group in groupby(runs, key=_is_waste):
+        calls = [attempt for run in group for attempt in run]
+        names = Counter(_name(attempt.call) for attempt in calls) if wasted else Counter([""])
+        yield Stretch(
+            at=calls[0].at,
+            until=calls[-1].at,
+            first=calls[0].position,
+            last=calls[-1].position,
+            wasted=wasted,
+            kinds=dict(Counter(attempt.call.kind for attempt in calls).most_common()),
+            commonest=quote(names.most_common(1)[0][0]),
+            trips=[trip for attempt in calls for trip in attempt.trips],
+            tripped=[attempt.position for attempt in calls if attempt.trips],
+        )
+
+
+def _is_waste(run: list[_Attempt]) -> bool:
+    return bool(run[0].wasted) and (len(run) >= MIN_WASTED or any(attempt.trips for attempt in run))
+
+
+def _name(call: events.Call) -> str:
+    return call.label or " ".join([call.tool, *call.paths[:1]])

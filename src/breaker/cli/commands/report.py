@@ -1,0 +1,44 @@
+import time
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from breaker.cli.grid import reading, show_rows
+from breaker.cli.options import Since, current_project
+from breaker.cli.output import console, say
+from breaker.store.folders import user_folder
+from breaker.views import page, report
+from breaker.views.report_data import gather
+from breaker.views.times import parse_since
+
+PANEL = "Look"
+
+
+def command(
+    html: Annotated[
+        Path | None, typer.Option("--html", metavar="PATH", help="Write one self-contained page instead.")
+    ] = None,
+    open_page: Annotated[bool, typer.Option("--open", help="Open the page in your browser.")] = False,
+    everywhere: Annotated[bool, typer.Option("--all", "-a", help="Cover every project.")] = False,
+    since: Since = None,
+) -> None:
+    """Chart spend over time, incidents by detector, and each model's signal rate and knee.
+
+    Example: breaker report --all --since 30d --open
+    """
+    now = time.time()
+    with reading() as progress:
+        found = gather(
+            current_project(), everywhere=everywhere, since=parse_since(since, now), progress=progress
+        )
+    if not (html or open_page):
+        show_rows(report.rows(found, console().width))
+        return
+    path = html or Path(user_folder(), "report.html")
+    page.write(path, found, now)
+    say(f"Wrote {path}")
+    if open_page:
+        from breaker.cli.browser import open_in_browser
+
+        open_in_browser(path.absolute().as_uri())

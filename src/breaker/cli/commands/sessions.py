@@ -1,0 +1,68 @@
+import json
+import time
+from typing import Annotated
+
+import typer
+
+from breaker import harnesses
+from breaker.audit.sessions import known_sessions
+from breaker.cli.grid import reading, show_rows
+from breaker.cli.options import Json, Since, complete_session, current_project
+from breaker.cli.output import console
+from breaker.views import sessions
+from breaker.views.grid import paragraph
+from breaker.views.times import parse_since
+
+PANEL = "Look"
+
+
+def command(
+    id: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[ID]",
+            help="Show this session's timeline; a prefix will do.",
+            autocompletion=complete_session,
+        ),
+    ] = None,
+    everywhere: Annotated[
+        bool, typer.Option("--all", "-a", help="Every project's sessions, from the harnesses' transcripts.")
+    ] = False,
+    since: Since = None,
+    harness: Annotated[
+        str | None,
+        typer.Option(
+            "--harness",
+            metavar="NAME",
+            help="Only this harness.",
+            autocompletion=lambda: list(harnesses.NAMES),
+        ),
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """List sessions with their calls, tokens, dollars and incidents, or show one.
+
+    Example: breaker sessions --all --since 7d
+    """
+    project, now, width = current_project(), time.time(), console().width
+    if id is not None:
+        from breaker.views import session_detail
+
+        with reading() as progress:
+            known, timeline = session_detail.find(project, id, everywhere, progress)
+        if as_json:
+            print(json.dumps(session_detail.as_json(known, timeline)))
+        else:
+            show_rows(session_detail.detail(known, timeline, now, width))
+        return
+    start = parse_since(since, now)
+    with reading() as progress:
+        every = known_sessions(project, everywhere=everywhere, progress=progress)
+    chosen = sessions.choose(every, start, harness)
+    if as_json:
+        for known in chosen:
+            print(json.dumps(sessions.as_json(known)))
+    elif chosen:
+        show_rows(sessions.listing(chosen, [known.summary.session for known in every], now, width))
+    else:
+        show_rows(paragraph(sessions.nothing(everywhere=everywhere, filtered=bool(every)), width))

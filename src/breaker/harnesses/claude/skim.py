@@ -1,0 +1,26 @@
+"""A transcript's spending, prompts and calls, several times faster than its full reading."""
+
+from typing import Any
+
+from breaker.core.events import Attempted, Call, Event
+from breaker.harnesses.claude import usage
+from breaker.lean import json
+from breaker.lean.clock import parse_time
+
+
+def skim(line: bytes, memory: dict[str, Any]) -> list[Event]:
+    """The calls are only counted: they are not described, and have no results."""
+    if b'"assistant"' not in line:
+        return [] if b'"progress"' in line else usage.read(line, memory)
+    record = json.loads(line)
+    relayed = usage.unwrap(record)
+    if relayed.get("type") != "assistant":
+        return [prompt] if (prompt := usage.prompt(record)) else []
+    spent = usage.counts(relayed)
+    found: list[Event] = [spent] if spent else []
+    for block in usage.blocks(relayed):
+        if block.get("type") == "tool_use":
+            call = Call(tool=block["name"], kind="other", key="", id=block.get("id") or "")
+            at = parse_time(relayed.get("timestamp"))
+            found.append(Attempted(at=at, agent=usage.agent_of(relayed), call=call))
+    return found

@@ -1,0 +1,89 @@
+"""What a report holds, in the terminal and on the page alike."""
+
+from collections import Counter
+from contextlib import suppress
+from datetime import date
+
+from breaker.audit import curves
+from breaker.audit.periods import spend_over_time
+from breaker.audit.sessions import known_sessions
+from breaker.audit.transcribed import Progress
+from breaker.core import knee
+from breaker.core.detectors import NAMES
+from breaker.core.summary import Spend, Summary
+from breaker.core.wording import count, tokens
+from breaker.errors import BreakerError
+from breaker.lean.record import Record
+from breaker.views import incidents
+from breaker.views.log import detector_name
+from breaker.views.sessions import choose
+
+NO_SPEND = "No priced tokens yet."
+NO_INCIDENTS = "No incidents."
+NO_CURVES = "No counts yet. They grow as the hooks watch your sessions, in any project."
+ABOUT_CURVES = (
+    "Signals are failed and repeated calls, re-reads, undone edits and failed checks, weighted, per 100 "
+    "calls in all your projects. The knee is the context size from which they rise."
+)
+_LABELS = {"day": "%b %d", "week": "%b %d", "month": "%b %Y", "year": "%Y"}
+
+
+class Report(Record):
+    scope: str
+    sessions: list[Summary]
+    unit: str
+    usd_by_period: dict[date, float]
+    incidents: dict[str, int]
+    """Episodes by the detector's full name."""
+    charts: list[curves.Chart]
+
+    @property
+    def spend(self) -> list[Spend]:
+        return [spend for summary in self.sessions for spend in summary.spend]
+
+    @property
+    def calls(self) -> int:
+        return sum(summary.calls for summary in self.sessions)
+
+    @property
+    def periods(self) -> list[tuple[str, float]]:
+        return [(day.strftime(_LABELS[self.unit]), usd) for day, usd in self.usd_by_period.items()]
+
+
+def gather(
+    project: str, *, everywhere: bool = False, since: float = 0, progress: Progress = lambda done, total: None
+) -> Report:
+    every = known_sessions(project, everywhere=everywhere, progress=progress)
+    summaries = [known.summary for known in choose(every, since)]
+    detectors = Counter(_episodes(project, since))
+    for other in {known.project for known in every if everywhere} - {"", project}:
+        with suppress(BreakerError, OSError):
+            detectors.update(_episodes(other, since))
+    unit, periods = spend_over_time(summaries)
+    return Report(
+        scope="all projects" if everywhere else project,
+        sessions=summaries,
+        unit=unit,
+        usd_by_period=periods,
+        incidents={detector_name(code): detectors[code] for code in {**NAMES, **detectors} if detectors},
+        charts=curves.charts(),
+    )
+
+
+def _episodes(project: str, since: float) -> list[str]:
+    logged = incidents.newest(project, incidents.Filter(since=since))
+    return [episode.incidents[0].detector for episode in incidents.fold(logged)]
+
+
+def basis(chart: curves.Chart) -> str:
+    return (
+        f"{chart.curve.window} window, {count(chart.curve.sessions, 'session')}, {count(chart.calls, 'call')}"
+    )
+
+
+def finding(chart: curves.Chart) -> str:
+    if chart.knee:
+        return f"Knee at {tokens(chart.knee.tokens)} tokens (confidence {chart.knee.confidence:.2f})."
+    if chart.curve.sessions < knee.MIN_SESSIONS or chart.calls < 2 * knee.MIN_CALLS_EACH_SIDE:
+        return "No knee found yet: there are too few sessions or calls to tell."
+    return "No knee found: signals do not clearly rise with context size."
