@@ -18,6 +18,7 @@ from breaker.run.monitor import NO_HOOKS, Monitor
 HALTED = 3
 _CANNOT_EXECUTE, _NOT_FOUND, _KILLED = 126, 127, 128
 _TICK_SECONDS = 0.05
+_HALTED_TICK_SECONDS = 0.01
 _CENSUS_SECONDS = 2.0
 # A longer gap between ticks means Ctrl-Z or a sleeping machine, during which the agent stood still too.
 _LONGEST_TICK_SECONDS = 1.0
@@ -73,7 +74,7 @@ def _follow(
         if now - counted >= _CENSUS_SECONDS:
             family.living()
             counted = now
-        for number in signals.wait(_TICK_SECONDS):
+        for number in signals.wait(_HALTED_TICK_SECONDS if monitor.reason else _TICK_SECONDS):
             agent.send_signal(number)
 
 

@@ -1,6 +1,7 @@
 """Choosing incidents from `incidents.jsonl`, and folding the repeats of an episode."""
 
 import os
+import sys
 import time
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -90,7 +91,7 @@ def newest(project: str, wanted: Filter) -> Iterator[Incident]:
 def latest_episodes(project: str, wanted: Filter, limit: int) -> tuple[list[Episode], bool]:
     """Up to `limit` episodes (0 for all), newest first, and whether there are older incidents."""
     source = newest(project, wanted)
-    read = list(islice(source, (limit + 4) * _READ_PER_EPISODE if limit else None))
+    read = list(islice(source, min((limit + 4) * _READ_PER_EPISODE, sys.maxsize) if limit else None))
     episodes = fold(read)
     if unread := next(source, None) is not None:
         at_the_edge = set(map(id, read[-_READ_PER_EPISODE:]))
@@ -102,7 +103,7 @@ def latest_episodes(project: str, wanted: Filter, limit: int) -> tuple[list[Epis
 def latest_entries(project: str, wanted: Filter, limit: int) -> Iterator[dict[str, object]]:
     """Up to `limit` incidents (0 for all) as they are stored, oldest first."""
     if limit:
-        found: Iterable[Incident] = reversed(list(islice(newest(project, wanted), limit)))
+        found: Iterable[Incident] = reversed(list(islice(newest(project, wanted), min(limit, sys.maxsize))))
     else:
         found = _oldest(log_path(project), wanted)
     return (incident.entry for incident in found)

@@ -24,7 +24,7 @@ def log(project: str, now: float, wanted: Filter | None = None, limit: int = DEF
             return [Line(text="No incident matches. `breaker log` without filters shows the latest.")]
         return [Line(text="No incidents in this project. `breaker status` shows whether the hooks run.")]
     names = short_ids(episode.incidents[0].session for episode in episodes)
-    lines = [Line(text="There are older incidents: --limit 0 shows all.", tone="quiet")] if more else []
+    lines = [Line(label="Earlier", text="more incidents; --limit 0 shows all", tone="quiet")] if more else []
     for episode in reversed(episodes):
         lines += [Line()] if lines else []
         lines += describe(episode, now, names[episode.incidents[0].session])

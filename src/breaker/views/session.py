@@ -4,13 +4,15 @@ import os
 from collections.abc import Iterator
 from itertools import islice
 
-from breaker.core import circuit, detectors, events
+from breaker.core import circuit, detectors, events, fatigue
 from breaker.core.config import Config
 from breaker.core.messages import still_halted
 from breaker.core.state import Session
-from breaker.core.wording import count, dollars, quote, tokens
+from breaker.core.wording import count, quote, tokens
 from breaker.lean.record import Record, decode
-from breaker.store import files, journal
+from breaker.live.nudge import evidence
+from breaker.store import files, journal, pause
+from breaker.views.burn import burn
 from breaker.views.lines import Line, labelled
 from breaker.views.log import detector_name
 from breaker.views.lookup import header
@@ -20,6 +22,7 @@ QUIET_SECONDS = 1800
 """A harness that is killed never says that its session ended. After this long, assume so."""
 _LONGEST_CALL_SECONDS = 6 * 3600
 _TAIL = 120
+_PAUSED = Line(text="paused, so every call goes through", tone="warning")
 _ACTIVITIES: dict[type[events.Event], str] = {
     events.Started: "idle",
     events.Stopped: "idle",
@@ -88,29 +91,33 @@ def latest(journals: list[str], config: Config) -> Glance | None:
     return next(filter(None, (glance(path, config) for path in journals)), None)
 
 
-def describe(seen: Glance, name: str, config: Config, now: float) -> list[Line]:
+def describe(project: str, seen: Glance, name: str, config: Config, now: float) -> list[Line]:
     state = seen.state
     activity = seen.activity if seen.activity == "ended" or seen.is_running(now) else "last heard of"
     when = f"{activity}{', ' if seen.is_running(now) else ' '}{ago(seen.active_at, now)}"
     parts = quote(f"{seen.harness} {name}"), quote(state.model), count(state.calls, "call"), when
+    paused = pause.covers(project, seen.id, now)
     return [
         Line(label="Session", text=" · ".join(filter(None, parts))),
-        *labelled("Circuit", [circuit_line(state, config)]),
-        *labelled("Burn", _burn(state, config)),
+        *labelled("Circuit", [_PAUSED if paused else _circuit(state, config)]),
+        *labelled("Burn", burn(state, config)),
+        *labelled("Fatigue", _fatigue(state, config)),
     ]
 
 
 def is_tripped(state: Session, config: Config) -> bool:
-    return circuit_line(state, config).tone != "good"
+    return _circuit(state, config).tone != "good"
 
 
-def circuit_line(state: Session, config: Config) -> Line:
+def _circuit(state: Session, config: Config) -> Line:
     probe = events.Prompted(human=False)
     if halt := circuit.holding_halt(state, probe, config):
         return Line(text=still_halted(halt)[1].removeprefix("breaker "), tone="bad")
     for _, finding in detectors.run(detectors.BUDGETS, state, probe, config):
         if config.mode == "brake":
-            return Line(text=f"over budget, so every call is denied. {finding.fact}", tone="bad")
+            way_on = "`breaker reset`" if finding.scope == "session" else "A new prompt"
+            text = f"over budget, so every call is denied. {finding.fact} {way_on} starts it again."
+            return Line(text=text, tone="bad")
         return Line(text=f"over budget, which warn mode allows. {finding.fact}", tone="warning")
     if halt := state.halt or state.subagent_halt:
         who = "a subagent was" if halt.agent else "was"
@@ -121,51 +128,14 @@ def circuit_line(state: Session, config: Config) -> Line:
     return Line(text="clear", tone="good")
 
 
-def _burn(state: Session, config: Config) -> list[Line]:
-    ledger = state.ledger
-    if not ledger.input + ledger.output + ledger.cache_read + ledger.cache_write:
-        lines = [Line(text="no token counts from the harness so far", tone="quiet")]
-    else:
-        lines = [
-            *_dollar_lines(state, config),
-            _gauge(ledger.budget_tokens, config.session_tokens, "tokens", config),
-            _gauge(ledger.turn_tokens, config.turn_tokens, "tokens in this turn", config),
-        ]
-    calls = f"{state.turn_calls:,}"
-    limit = config.turn_calls if config.enabled("D4") else None
-    lines.append(_against(calls, state.turn_calls, limit, f"{limit or 0:,}", "calls in this turn", config))
-    if ledger.forgiven_tokens:
-        before = f"{dollars(ledger.forgiven_usd)} and " if ledger.forgiven_usd else ""
-        lines.append(Line(text=f"and {before}{tokens(ledger.forgiven_tokens)} tokens before", tone="quiet"))
-    return lines
-
-
-def _dollar_lines(state: Session, config: Config) -> list[Line]:
-    ledger, limit = state.ledger, config.session_usd if config.enabled("D5") else None
-    lines = []
-    if ledger.usd or not ledger.unpriced:
-        used = ledger.budget_usd
-        amount = "under $0.01" if 0 < used < 0.005 else dollars(used)
-        amount = f"at least {dollars(max(used, 0.01))}" if ledger.unpriced and used >= 0.005 else amount
-        lines.append(_against(amount, used, limit, dollars(limit or 0), "at list prices", config))
-    if ledger.unpriced:
-        models = ", ".join(quote(model) or "an unnamed model" for model in ledger.unpriced)
-        text = f"unpriced: {models}. The dollar budget cannot count it; set `prices` in the config."
-        lines.append(Line(text=text, tone="warning"))
-    return lines
-
-
-def _gauge(used: int, limit: int | None, unit: str, config: Config) -> Line:
-    limit = limit if config.enabled("D5") else None
-    return _against(tokens(used), used, limit, tokens(limit or 0), unit, config)
-
-
-def _against(amount: str, used: float, limit: float | None, most: str, unit: str, config: Config) -> Line:
-    if limit is None:
-        return Line(text=f"{amount} {unit} (no budget)")
-    percent = int(100 * used / limit + 1e-9)
-    tone = "bad" if percent >= 100 else "warning" if 0 < config.soft_pct <= percent else ""
-    return Line(text=f"{amount} of {most} {unit} ({percent}%)", tone=tone)
+def _fatigue(state: Session, config: Config) -> list[Line]:
+    now = fatigue.reading(state, config)
+    context = f"context {tokens(now.context)}" if now.context else "context size unknown"
+    text = f"score {now.score:.2f} · {context} · knee {tokens(now.knee)} ({now.knee_source})"
+    if state.fatigue.nudges:
+        text += f" · {count(state.fatigue.nudges, 'nudge')}"
+    lines = [Line(text=text, tone="warning" if now.score >= fatigue.NUDGE_SCORE else "")]
+    return lines + [Line(text=evidence(now), tone="quiet")] * bool(now.signals)
 
 
 def _tail(path: str) -> Iterator[events.Event]:

@@ -8,7 +8,10 @@ from breaker.errors import BreakerError
 from breaker.lean.record import Record
 from breaker.store import config, config_edit
 from breaker.store.config_keys import KEYS, SECTIONS
+from breaker.views.lines import Line
 
+_VALUE_COLUMNS = 12
+_UNSET = "default", "preset"
 _PRESET_FIELDS = {field for fields in PRESETS.values() for field in fields}
 
 
@@ -31,6 +34,23 @@ def effective(project: str) -> dict[str, Setting]:
         )
         for key, (field, _) in KEYS.items()
     }
+
+
+def describe(project: str) -> list[Line]:
+    def row(key: str, value: str, source: str, tone: str = "") -> Line:
+        return Line(label=key, text=f"{value:{_VALUE_COLUMNS}}  {source}", tone=tone)
+
+    return [
+        row("Key", "Value", "From", "quiet"),
+        *(
+            row(each.key, written(each.value), each.source, "" if each.source in _UNSET else "good")
+            for each in effective(project).values()
+        ),
+    ]
+
+
+def files(project: str) -> str:
+    return f"project: {config.project_file(project)}\nuser: {config.user_file()}"
 
 
 def written(value: Any) -> str:

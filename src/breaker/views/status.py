@@ -1,5 +1,6 @@
 """What `breaker status` says. A part that cannot be read says why, and the others still show."""
 
+import os
 from collections.abc import Callable
 from functools import cache
 
@@ -9,7 +10,7 @@ from breaker.core.wording import count, quote
 from breaker.errors import BreakerError
 from breaker.lean.clock import parse_time
 from breaker.store import config as config_store
-from breaker.store import journal, logs
+from breaker.store import files, handoffs, journal, logs
 from breaker.views import goal, hooks, incidents, log, pauses, session
 from breaker.views.lines import Line, labelled
 from breaker.views.lookup import SHORT_ID, find_session
@@ -42,7 +43,8 @@ def status(project: str, now: float, session_id: str = "") -> list[Line]:
         *_part("Errors", lambda: _errors(project, now)),
         *_part("Goal", lambda: _goal(project, now, chosen.session if chosen else "")),
         *_part("Incidents", lambda: _incidents(project, now, chosen.session if chosen else "")),
-        *(_part("Session", lambda: _session(own or journals(), config, now)) if config else []),
+        *_part("Handoff", lambda: _handoff(project, now)),
+        *(_part("Session", lambda: _session(project, own or journals(), config, now)) if config else []),
     ]
 
 
@@ -51,6 +53,8 @@ def mode_line(config: Config) -> Line:
     text = f"{_MODES[config.mode]} (preset {config.preset}{strict})"
     if off := [code for code in NAMES if not config.enabled(code)]:
         text += f"; switched off: {', '.join(off)}"
+    if config.fatigue_mode != Config.fatigue_mode:
+        text += f"; fatigue: {config.fatigue_mode}"
     return Line(label="Mode", text=text)
 
 
@@ -97,12 +101,21 @@ def _incidents(project: str, now: float, session_id: str) -> list[Line]:
     ]
     for episode in episodes[: min(recent or 1, _SHOWN)]:
         line = log.headline(episode)
-        line.text += f" ({ago(episode.incidents[0].at, now)})"
+        last = episode.incidents[0]
+        line.text += f" ({quote(last.session[:SHORT_ID])}, {ago(last.at, now)})"
         lines.append(line)
     return lines
 
 
-def _session(journals: list[str], config: Config, now: float) -> list[Line]:
+def _handoff(project: str, now: float) -> list[Line]:
+    names = handoffs.names(project)
+    at = os.path.getmtime(os.path.join(files.locate(project, handoffs.FOLDER), names[0])) if names else 0
+    return (
+        [Line(text=f"written {ago(at, now)}; `breaker handoff latest` shows it")] if now - at < _DAY else []
+    )
+
+
+def _session(project: str, journals: list[str], config: Config, now: float) -> list[Line]:
     if not (seen := session.latest(journals, config)):
         return [Line(text="none yet", tone="quiet")]
-    return session.describe(seen, seen.id[:SHORT_ID], config, now)
+    return session.describe(project, seen, seen.id[:SHORT_ID], config, now)

@@ -28,10 +28,10 @@ def frame(project: str, now: float, detail: int = DETAILS[0]) -> list[Line]:
     if not shown:
         shown = list(filter(None, [session.latest(journal.paths(project), config)]))
         rest = "The last one:" if shown else "Start an agent in this project, and it appears here."
-        lines += [Line(), Line(text=f"No session is running. {rest}", tone="quiet")]
+        lines += [Line(), Line(label="Running", text=f"none. {rest}", tone="quiet")]
     names = short_ids(seen.id for seen in shown)
     for seen in sorted(shown, key=lambda seen: seen.id):
-        described = session.describe(seen, names[seen.id], config, now)
+        described = session.describe(project, seen, names[seen.id], config, now)
         lines += [Line(), *(line for line in described if detail or line.label)]
         lines += labelled("Calls", _latest_calls(seen, project, detail, seen.is_running(now)))
     return lines

@@ -3,10 +3,9 @@ from typing import Annotated
 
 import typer
 
+from breaker.cli.lines import show_lines
 from breaker.cli.options import Json, current_project
-from breaker.cli.output import plain, say
-from breaker.cli.tables import show, table
-from breaker.store import config
+from breaker.cli.output import say
 from breaker.store.config_keys import KEYS
 from breaker.views import settings
 
@@ -23,27 +22,23 @@ def command(context: typer.Context, as_json: Json = False) -> None:
     if context.invoked_subcommand:
         return
     project = current_project()
-    found = settings.effective(project).values()
-    if as_json:
-        for setting in found:
-            print(json.dumps(vars(setting)))
+    if not as_json:
+        show_lines(settings.describe(project))
+        say(f"\n{settings.files(project)}", "dim")
         return
-    rows = [
-        [
-            setting.key,
-            settings.written(setting.value),
-            plain(setting.source, "dim" if setting.source in ("default", "preset") else "bold"),
-        ]
-        for setting in found
-    ]
-    show(table(["Key", "Value", "From"], rows, flexible="Value", wrap=True))
-    say(f"\nproject: {config.project_file(project)}\nuser: {config.user_file()}", "dim")
+    for setting in settings.effective(project).values():
+        print(json.dumps({"key": setting.key, "value": setting.value, "source": setting.source}), flush=True)
 
 
 @app.command("set", context_settings={"ignore_unknown_options": True})  # so that -1 is checked as a value
 def set_value(
-    key: Annotated[str, typer.Argument(help="Such as budget.sessionUsd.", autocompletion=lambda: list(KEYS))],
-    value: Annotated[str, typer.Argument(help="A word, a number, true, false, null or other JSON.")],
+    key: Annotated[
+        str,
+        typer.Argument(metavar="KEY", help="Such as budget.sessionUsd.", autocompletion=lambda: list(KEYS)),
+    ],
+    value: Annotated[
+        str, typer.Argument(metavar="VALUE", help="A word, a number, true, false, null or other JSON.")
+    ],
     user: Annotated[bool, typer.Option("--user", help="Set it for all of your projects.")] = False,
 ) -> None:
     """Check a value and save it. Running sessions use it from their next call.

@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from breaker.cli.options import Session, current_project
-from breaker.cli.output import console, plain, say
+from breaker.cli.output import console, plain
 from breaker.errors import BreakerError
 from breaker.views import goal
 from breaker.views.lookup import find_session
@@ -14,7 +14,7 @@ PANEL = "Steer"
 
 def command(
     words: Annotated[
-        list[str] | None, typer.Argument(metavar="[TEXT]", help="Pin this goal for every session.")
+        list[str] | None, typer.Argument(metavar="TEXT", help="Pin this goal for every session.")
     ] = None,
     clear: Annotated[bool, typer.Option("--clear", help="Forget all goals and start afresh.")] = False,
     session: Session = None,
@@ -33,6 +33,6 @@ def command(
     else:
         text, note = goal.show(project, now, find_session(project, session).session if session else "")
     if text:
-        say(text)
+        print(text, flush=True)  # rich would turn its tabs into spaces
     # With a goal, stdout holds it alone, for scripts.
     console(stderr=bool(text)).print(plain(note, "dim" if text else ""), soft_wrap=True)

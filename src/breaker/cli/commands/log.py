@@ -32,7 +32,6 @@ def command(
             "--limit",
             "-n",
             min=0,
-            max=10**9,
             metavar="N",
             help=f"The latest N, or 0 for all. By default {log.DEFAULT_LIMIT}; with --json, all.",
         ),
@@ -53,7 +52,7 @@ def command(
     follower = incidents.Follower(project, wanted) if follow else None
     if as_json:
         for entry in incidents.latest_entries(project, wanted, limit or 0):
-            print(json.dumps(entry), flush=follow)
+            print(json.dumps(entry), flush=True)
     else:
         show_lines(log.log(project, now, wanted, log.DEFAULT_LIMIT if limit is None else limit))
     for incident in follower or ():

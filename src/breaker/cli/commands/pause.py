@@ -15,7 +15,7 @@ def command(
     duration: Annotated[
         str | None,
         typer.Argument(
-            metavar="[DURATION]", help="Such as 90s, 30m or 2h. Without it, until `breaker resume`."
+            metavar="DURATION", help="Such as 90s, 30m or 2h. Without it, until `breaker resume`."
         ),
     ] = None,
     session: Session = None,

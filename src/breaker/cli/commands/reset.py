@@ -15,7 +15,7 @@ def command(
     prefix: Annotated[
         str | None,
         typer.Argument(
-            metavar="[ID]",
+            metavar="ID",
             help="The session. By default the one that has tripped, else the latest.",
             autocompletion=complete_session,
         ),

@@ -25,7 +25,9 @@ def _tell(line: str) -> None:
 
 
 def command(
-    agent: Annotated[list[str], typer.Argument(metavar="-- COMMAND...", help="The agent and its arguments.")],
+    agent: Annotated[
+        list[str], typer.Argument(metavar="COMMAND", help="The agent and its arguments, after --.")
+    ],
     max_usd: Annotated[
         float | None,
         typer.Option("--max-usd", metavar="N", callback=_positive, help="The run's budget, in dollars."),

@@ -1,0 +1,55 @@
+"""What a session has spent, against each of its budgets. What is not known is never shown as 0."""
+
+from breaker.core.config import Config
+from breaker.core.state import Session
+from breaker.core.wording import dollars, quote, tokens
+from breaker.views.lines import Line
+
+
+def burn(state: Session, config: Config) -> list[Line]:
+    ledger = state.ledger
+    if not ledger.input + ledger.output + ledger.cache_read + ledger.cache_write:
+        lines = [Line(text="no token counts from the harness so far", tone="quiet")]
+    else:
+        lines = [
+            *_dollar_lines(state, config),
+            _gauge(ledger.budget_tokens, config.session_tokens, "tokens", config),
+            _gauge(ledger.turn_tokens, config.turn_tokens, "tokens in this turn", config),
+        ]
+    calls = f"{state.turn_calls:,}"
+    limit = config.turn_calls if config.enabled("D4") else None
+    lines.append(_against(calls, state.turn_calls, limit, f"{limit or 0:,}", "calls in this turn", config))
+    if ledger.forgiven_tokens:
+        usd = f" ({dollars(ledger.forgiven_usd)})" if ledger.forgiven_usd and not ledger.unpriced else ""
+        lines.append(
+            Line(text=f"and {tokens(ledger.forgiven_tokens)} tokens{usd} before the last reset", tone="quiet")
+        )
+    return lines
+
+
+def _dollar_lines(state: Session, config: Config) -> list[Line]:
+    ledger, limit = state.ledger, config.session_usd if config.enabled("D5") else None
+    lines = []
+    if ledger.usd or not ledger.unpriced:
+        used = ledger.budget_usd
+        amount = "under $0.01" if 0 < used < 0.005 else dollars(used)
+        amount = f"at least {dollars(used)}" if ledger.unpriced and used >= 0.005 else amount
+        lines.append(_against(amount, used, limit, dollars(limit or 0), "at list prices", config))
+    if ledger.unpriced:
+        models = ", ".join(quote(model) or "an unnamed model" for model in ledger.unpriced)
+        text = f"unpriced: {models}. The dollar budget cannot count it; set `prices` in the config."
+        lines.append(Line(text=text, tone="warning"))
+    return lines
+
+
+def _gauge(used: int, limit: int | None, unit: str, config: Config) -> Line:
+    limit = limit if config.enabled("D5") else None
+    return _against(tokens(used), used, limit, tokens(limit or 0), unit, config)
+
+
+def _against(amount: str, used: float, limit: float | None, most: str, unit: str, config: Config) -> Line:
+    if limit is None:
+        return Line(text=f"{amount} {unit} (no budget)")
+    percent = int(100 * used / limit + 1e-9)
+    tone = "bad" if percent >= 100 else "warning" if 0 < config.soft_pct <= percent else ""
+    return Line(text=f"{amount} of {most} {unit} ({percent}%)", tone=tone)

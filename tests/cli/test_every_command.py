@@ -1,0 +1,98 @@
+"""What holds for each command that looks at or steers a session."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+from rich.cells import cell_len
+
+from tests.support.claude import ClaudeSession
+from tests.support.machine import REPO
+from tests.support.screens import FIRST, NASTY, loop
+
+VIEWS = ["status", "log", "watch", "goal", "config"]
+
+
+@pytest.fixture
+def hostile(cli, machine):
+    machine.configure(preset="unattended", ignore=[NASTY])
+    agent = cli.session(NASTY, f"{NASTY} {'日本語' * 20}", model=NASTY)
+    agent.transcript = machine.root / "transcript.jsonl"
+    agent.spend(output_tokens=5)
+    loop(agent.subagent(NASTY), command=f"echo {NASTY} {'w' * 200}")
+    agent.call(NASTY, "", file_path=NASTY)
+
+
+@pytest.mark.parametrize("command", [*VIEWS, "reset", "pause", "resume", "run", "config set"])
+def test_help_has_an_example(cli, command):
+    assert f"Example: breaker {command}" in cli.flat(*command.split(), "--help")
+
+
+@pytest.mark.parametrize("command", VIEWS)
+def test_an_agents_text_stays_text(cli, hostile, command):
+    screen = cli(command)
+    assert "[bold red]x[/] [/oops] :fire:" in " ".join(screen.split())
+    assert not set(screen) & set("\x1b\x07\u202e")
+
+
+@pytest.mark.parametrize("columns", [80, 50])
+@pytest.mark.parametrize("command", ["status", "log", "watch"])
+def test_it_fits_the_window(cli, hostile, monkeypatch, command, columns):
+    monkeypatch.setenv("COLUMNS", str(columns))
+    assert max(map(cell_len, cli(command).splitlines())) <= columns
+
+
+@pytest.mark.parametrize("command", VIEWS)
+def test_a_subfolder_shows_the_same(cli, machine, monkeypatch, command):
+    machine.configure(preset="unattended")
+    loop(cli.session())
+    at_the_root = cli(command)
+    (deep := machine.project / "a" / "b").mkdir(parents=True)
+    monkeypatch.chdir(deep)
+    assert cli(command) == at_the_root
+
+
+def test_colour_is_for_terminals_without_no_color(cli, monkeypatch):
+    assert "\x1b" not in cli("status")
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    assert "\x1b[32m" in cli("status")
+    monkeypatch.setenv("NO_COLOR", "1")
+    assert "\x1b[32m" not in cli("status")
+
+
+@pytest.mark.parametrize("command", ["status", "log --json", "config --json"])
+def test_a_closed_pipe_is_no_error_worth_printing(machine, command):
+    loop(ClaudeSession(machine))
+    read, write = os.pipe()
+    os.close(read)
+    with open(write, "wb") as pipe:
+        argv = [sys.executable, "-m", "breaker", *command.split()]
+        assert subprocess.run(argv, stdout=pipe, stderr=subprocess.PIPE).stderr == b""
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("res", "resume"),
+        ("reset 3", FIRST),
+        ("log --detector D", "D3"),
+        ("config set budget.so", "budget.softPct"),
+    ],
+)
+def test_shell_completion(machine, typed, offered):
+    ClaudeSession(machine, FIRST).start()
+    words = {"COMP_WORDS": f"breaker {typed}", "COMP_CWORD": str(len(typed.split()))}
+    assert offered in machine.breaker(env=words | {"_BREAKER_COMPLETE": "complete_bash"}).stdout.split()
+
+
+def test_the_views_need_only_the_standard_library(machine):
+    machine.configure(preset="unattended")
+    loop(ClaudeSession(machine))
+    script = f"""
+import sys, time; sys.path.insert(0, {str(REPO / "src")!r})
+from breaker.views import lines, log, status
+for view in status.status, log.log: print(lines.as_text(view({str(machine.project)!r}, time.time())))
+"""
+    done = machine.run(sys.executable, "-I", "-S", "-B", "-c", script)
+    assert done.stdout.count("denied 2 times, halted") == 2, done.stderr

@@ -1,0 +1,68 @@
+"""`breaker run` around the real programs."""
+
+import sys
+
+import psutil
+import pytest
+
+from tests.real.programs import ALL, CLAUDE, CODEX
+from tests.real.steps import Reply, Shell, Usage
+
+pytestmark = pytest.mark.real
+
+# Gemini CLI ends a run itself at five calls that are equal to the letter.
+LOOP = [Shell("echo broken; exit 1", f"Attempt {number}") for number in range(60)]
+
+
+def supervised(program, machine, steps, *options, **more):
+    """In a project that is set up in warn mode, so a brake shows that the run's variables reach the hooks."""
+    assert machine.breaker("init", "--harness", program.harness).returncode == 0
+    prefix = [sys.executable, "-m", "breaker", "run", *options, "--"]
+    return program.run(machine, steps, prefix=prefix, **more)
+
+
+def left_behind(machine):
+    processes = psutil.process_iter(["cwd", "cmdline"])
+    return [
+        each.info["cmdline"] for each in processes if (each.info["cwd"] or "").startswith(str(machine.root))
+    ]
+
+
+@pytest.fixture(autouse=True)
+def outside_the_project(machine, monkeypatch):
+    monkeypatch.chdir(machine.root.parent)
+
+
+@pytest.mark.parametrize("program", ALL, ids=str)
+def test_an_agent_that_ignores_denials_is_ended(program, machine):
+    run = supervised(program, machine, [Shell("setsid sleep 200 >/dev/null 2>&1 &"), *LOOP])
+    assert run.returncode == 3, run
+    assert len(run.requests) <= 12, run
+    assert "halted this turn" in run.stderr
+    assert left_behind(machine) == []
+
+
+@pytest.mark.parametrize("program", [CLAUDE, CODEX], ids=str)
+def test_healthy_work_ends_as_it_would_alone(program, machine):
+    run = supervised(program, machine, [Shell(f"echo step {number}") for number in range(5)] + ["All done."])
+    assert (run.returncode, run.stdout.strip()) == (0, "All done."), run
+    assert "breaker:" not in run.stderr
+
+
+@pytest.mark.parametrize("program", [CLAUDE, CODEX], ids=str)
+def test_max_usd_ends_work_that_does_not_loop(program, machine):
+    steps = [Reply([Shell(f"echo step {number}")], usage=Usage(output=20_000)) for number in range(30)]
+    run = supervised(program, machine, steps, "--max-usd", "1")
+    assert run.returncode == 3, run
+    assert "$1.00 budget" in run.stderr
+    assert len(run.requests) <= 12
+
+
+@pytest.mark.parametrize("program", [CLAUDE, CODEX], ids=str)
+def test_a_silent_model_is_a_stall_and_a_slow_tool_is_not(program, machine):
+    steps = [Shell("sleep 8; echo slept"), Reply([Shell("ls")], delay=60)]
+    run = supervised(program, machine, steps, "--stall", "0.1")
+    assert run.returncode == 3, run
+    assert "stalled" in run.stderr
+    assert "slept" in run.results()[0]
+    assert left_behind(machine) == []

@@ -1,0 +1,51 @@
+"""The command line in this process, on a clock that stands still, so that its screens can be snapshots."""
+
+import sys
+import time
+
+import pytest
+
+from breaker.cli.app import main
+from tests.support.claude import ClaudeSession
+
+START = 1_772_357_400.0
+"""2026-03-01 09:30 UTC."""
+FIRST, SECOND = "3f2a9c1e-0d4b-4c57-9a41-5be07c1d22aa", "77aa0b12-63fe-4f0e-8d2c-0a9b3e5f6c71"
+NASTY = "[bold red]x[/] [/oops] :fire: \x1b]0;title\x07\x1b[2J \u202eevil"
+
+
+class Screens:
+    def __init__(self, machine, monkeypatch, capsys):
+        self.machine, self._monkeypatch, self._capsys = machine, monkeypatch, capsys
+        self.now = START
+        monkeypatch.setattr(time, "time", lambda: self.now)
+        time.tzset()
+
+    def __call__(self, *args, status=0):
+        """What a command prints on both streams."""
+        self._monkeypatch.setattr(sys, "argv", ["breaker", *args])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        text = "".join(self._capsys.readouterr())
+        assert (ended.value.code or 0) == status, text
+        return text
+
+    def stable(self, *args):
+        """The same on any machine. The project's path may be wrapped, so its row is left out."""
+        text = self(*args).replace(str(self.machine.root), "")
+        return text[text.index("\nMode") + 1 :] if text.startswith("Project") else text
+
+    def flat(self, *args, status=0):
+        """On one line, for looking for words that may have been wrapped."""
+        return " ".join(self(*args, status=status).split())
+
+    def session(self, name=FIRST, prompt="Make the importer accept CSV files.", **options):
+        agent = ClaudeSession(self.machine, name, **options)
+        agent.start()
+        agent.prompt(prompt)
+        return agent
+
+
+def loop(agent, times=6, command="npm test"):
+    """In the unattended preset, three of these run, two are denied and the sixth halts the turn."""
+    return [agent.bash(command, "Exit code 1\n1 failed") for _ in range(times)][-1]
