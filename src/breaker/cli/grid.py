@@ -6,12 +6,12 @@ from contextlib import ExitStack, contextmanager
 from rich.segment import Segment, Segments
 from rich.style import Style
 
-from breaker.cli.lines import _STYLES
+from breaker.cli.lines import STYLES
 from breaker.cli.output import console
 from breaker.views.grid import Row
 
 _TONES = {
-    tone: Style.parse(style) for tone, style in (_STYLES | {"strong": "bold", "accent": "cyan"}).items()
+    tone: Style.parse(style) for tone, style in (STYLES | {"strong": "bold", "accent": "cyan"}).items()
 }
 _FEW_FILES = 20
 

@@ -9,7 +9,7 @@ from rich.text import Text
 from breaker.cli.output import console, plain
 from breaker.views.lines import Line, indent
 
-_STYLES = {"": "", "good": "green", "warning": "yellow", "bad": "red", "quiet": "dim"}
+STYLES = {"": "", "good": "green", "warning": "yellow", "bad": "red", "quiet": "dim"}
 _NARROWEST = 20
 _PRINTED_AT_ONCE = 200
 
@@ -20,7 +20,7 @@ def lay_out(lines: list[Line], out: Console) -> Iterator[Text]:
     width = max(out.width - column, _NARROWEST)
     for line in lines:
         label = line.label
-        for part in plain(line.text, _STYLES[line.tone]).wrap(out, width):
+        for part in plain(line.text, STYLES[line.tone]).wrap(out, width):
             row = Text.assemble((label, "bold"), " " * (column - len(label)), part)
             row.rstrip()
             yield row

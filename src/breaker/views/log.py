@@ -11,7 +11,7 @@ from breaker.views.lookup import SHORT_ID, short_ids
 from breaker.views.times import moment
 
 DEFAULT_LIMIT = 20
-_DONE = {"warn": "warned", "deny": "denied", "halt": "halted"}
+DONE = {"warn": "warned", "deny": "denied", "halt": "halted"}
 _RUNS_SHOWN = 6
 _LONGEST_TEXT = 600
 
@@ -54,7 +54,7 @@ def headline(episode: Episode) -> Line:
     steps = []
     for action in dict.fromkeys(actions):
         times = actions.count(action)
-        steps.append(_DONE.get(action, action) + (f" {count(times, 'time')}" if times > 1 else ""))
+        steps.append(DONE.get(action, action) + (f" {count(times, 'time')}" if times > 1 else ""))
     steps[0] += " or more" if episode.partial and actions.count(actions[0]) > 1 else ""
     text = f"{detector_name(last.detector)}: {', '.join(steps)}"
     return Line(text=_short(text), tone="warning" if last.action == "warn" else "bad")

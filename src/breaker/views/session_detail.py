@@ -14,7 +14,7 @@ from breaker.core.summary import Spend, Summary, add_up, grouped
 from breaker.lean.clock import format_time
 from breaker.views import incidents, sessions
 from breaker.views.grid import Row, fit, heading, paragraph, width_of
-from breaker.views.log import _DONE, detector_name
+from breaker.views.log import DONE, detector_name
 from breaker.views.lookup import by_prefix
 from breaker.views.times import moment
 
@@ -205,7 +205,7 @@ def _trips(trips: list[events.Trip], watched: bool, width: int) -> Iterator[Row]
     for _, group in groupby(trips, key=lambda trip: (trip.detector, trip.episode)):
         first, *rest = episode = list(group)
         worst = episode[-1].action
-        done = ", ".join(_DONE[action] for action in dict.fromkeys(trip.action for trip in episode))
+        done = ", ".join(DONE[action] for action in dict.fromkeys(trip.action for trip in episode))
         at = f" at call {first.call}" + (f" to {rest[-1].call}" if rest else "") if first.call else ""
         text = (
             f"{detector_name(first.detector)}: {done if watched else 'would have tripped'}{at}. {first.fact}"
