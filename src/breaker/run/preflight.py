@@ -4,6 +4,7 @@ import os
 
 from breaker.errors import BreakerError
 from breaker.harnesses import NAMES, presence
+from breaker.plugin.presence import is_enabled
 from breaker.store import config as config_store
 from breaker.store import pause
 
@@ -17,14 +18,13 @@ def check(project: str, command: list[str], max_usd: float | None, now: float) -
     if pause.covers(project, pause.EVERY_SESSION, now):
         warnings.append("THIS RUN IS NOT PROTECTED while breaker is paused. `breaker resume` ends the pause.")
     if not _has_hooks(project, os.path.basename(command[0])):
-        warnings.append(
-            "THIS RUN IS NOT PROTECTED, unless by a plugin: the hooks are not installed. "
-            "`breaker init --harness NAME` installs them."
-        )
+        warnings.append("THIS RUN IS NOT PROTECTED: no hooks are installed. `breaker init` installs them.")
     return warnings
 
 
 def _has_hooks(project: str, program: str) -> bool:
     """Behind a script or a wrapper there can be any harness."""
     installed = presence.installed(project) if presence.has_runtime() else {}
-    return program in installed if program in NAMES else bool(installed)
+    return any(
+        name in installed or is_enabled(name, project) for name in ([program] if program in NAMES else NAMES)
+    )

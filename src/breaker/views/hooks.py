@@ -3,6 +3,7 @@
 import os
 
 from breaker.harnesses import NAMES, presence
+from breaker.plugin import presence as plugins
 from breaker.views.lines import Line
 from breaker.views.session import last_activity
 from breaker.views.times import ago
@@ -16,7 +17,11 @@ def describe(project: str, journals: list[str], now: float) -> list[Line]:
     for harness in NAMES:
         scopes = " and ".join(f"the {scope}" for scope in installed.get(harness, []))
         ran = f"last ran {ago(last_activity(latest[harness]), now)}" if harness in latest else ""
-        if scopes and not presence.has_runtime():
+        plugin = plugins.is_enabled(harness, project)
+        stands_down = plugin and plugins.stands_down(harness, project)
+        if plugin and not stands_down:
+            text, tone = f"through the plugin, {ran or 'never ran here'}", "good" if ran else "warning"
+        elif scopes and not presence.has_runtime():
             text, tone = "in the settings, but not set up on this machine: run `breaker init`", "bad"
         elif scopes and ran:
             text, tone = f"installed for {scopes}, {ran}", "good"
@@ -26,5 +31,7 @@ def describe(project: str, journals: list[str], now: float) -> list[Line]:
             text, tone = f"not in the settings, {ran}", ""
         else:
             continue
+        if stands_down:
+            text += "; the plugin's hooks stand down"
         lines.append(Line(text=f"{harness}: {text}", tone=tone))
     return lines or [Line(text="not installed: run `breaker init`", tone="warning")]

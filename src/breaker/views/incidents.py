@@ -1,5 +1,6 @@
 """Choosing incidents from `incidents.jsonl`, and folding the repeats of an episode."""
 
+import mmap
 import os
 import sys
 import time
@@ -17,7 +18,8 @@ from breaker.store import files, logs
 # Hooks run at once and clocks go back, so the log is only nearly in order of time.
 _OUT_OF_ORDER = 200
 # The log is never pruned, so it is read only as far as the episodes that are wanted can well reach.
-_READ_PER_EPISODE = 25
+_READ_PER_EPISODE = 15
+_READ_BEYOND = 60
 _POLL_SECONDS = 0.3
 
 
@@ -40,6 +42,8 @@ class Incident(Record):
 class Episode(Record):
     incidents: list[Incident]
     """Newest first."""
+    reach: int = 0
+    """How many incidents back its oldest is."""
     partial: bool = False
     """It may have older incidents than were read."""
 
@@ -72,13 +76,13 @@ def log_path(project: str) -> str:
 
 
 def newest(project: str, wanted: Filter) -> Iterator[Incident]:
-    lines = files.lines_backwards(log_path(project))
-    # Parsing is what takes the time, so lines that cannot match are dropped first.
-    if wanted.session.isascii() and (session := json.dumps(wanted.session)[1:-1].encode()):
-        lines = (line for line in lines if session in line)
-    if len(wanted.detectors) == 1:
-        detector = wanted.detectors[0].encode()
-        lines = (line for line in lines if detector in line)
+    # Parsing is what takes the time, so only lines that can match are looked at.
+    if wanted.session.isascii() and wanted.session:
+        lines = _lines_holding(log_path(project), json.dumps(wanted.session)[:-1].encode())
+    elif len(wanted.detectors) == 1:
+        lines = _lines_holding(log_path(project), json.dumps(wanted.detectors[0]).encode())
+    else:
+        lines = files.lines_backwards(log_path(project))
     too_old = 0
     for incident in filter(None, map(_parse, lines)):
         too_old = too_old + 1 if incident.at < wanted.since else 0
@@ -90,14 +94,23 @@ def newest(project: str, wanted: Filter) -> Iterator[Incident]:
 
 def latest_episodes(project: str, wanted: Filter, limit: int) -> tuple[list[Episode], bool]:
     """Up to `limit` episodes (0 for all), newest first, and whether there are older incidents."""
-    source = newest(project, wanted)
-    read = list(islice(source, min((limit + 4) * _READ_PER_EPISODE, sys.maxsize) if limit else None))
-    episodes = fold(read)
-    if unread := next(source, None) is not None:
-        at_the_edge = set(map(id, read[-_READ_PER_EPISODE:]))
-        for episode in episodes:
-            episode.partial = id(episode.incidents[-1]) in at_the_edge
-    return episodes[: limit or None], unread or 0 < limit < len(episodes)
+    episodes: list[Episode] = []
+    latest: dict[tuple[str, ...], Episode] = {}
+    stop = limit * _READ_PER_EPISODE + _READ_BEYOND if limit else None
+    for index, incident in enumerate(newest(project, wanted)):
+        if index == stop:
+            for episode in episodes:
+                episode.partial = index - episode.reach < _READ_PER_EPISODE
+            return episodes[:limit], True
+        key = incident.harness, incident.session, incident.agent, incident.detector, incident.episode
+        if key not in latest or incident.action == "halt":  # the same trouble after a halt is a new episode
+            latest[key] = Episode(incidents=[])
+            episodes.append(latest[key])
+            if stop and len(episodes) == limit:
+                stop = min(stop, index + _READ_BEYOND)
+        latest[key].incidents.append(incident)
+        latest[key].reach = index
+    return episodes[: limit or None], 0 < limit < len(episodes)
 
 
 def latest_entries(project: str, wanted: Filter, limit: int) -> Iterator[dict[str, object]]:
@@ -107,19 +120,6 @@ def latest_entries(project: str, wanted: Filter, limit: int) -> Iterator[dict[st
     else:
         found = _oldest(log_path(project), wanted)
     return (incident.entry for incident in found)
-
-
-def fold(newest_first: Iterable[Incident]) -> list[Episode]:
-    """A halt ends an episode: the same trouble after it is another."""
-    episodes: list[Episode] = []
-    latest: dict[tuple[str, ...], Episode] = {}
-    for incident in newest_first:
-        key = incident.harness, incident.session, incident.agent, incident.detector, incident.episode
-        if key not in latest or incident.action == "halt":
-            latest[key] = Episode(incidents=[])
-            episodes.append(latest[key])
-        latest[key].incidents.append(incident)
-    return episodes
 
 
 class Follower:
@@ -144,6 +144,18 @@ class Follower:
             self._offset, lines = 0, []
         self._offset += sum(map(len, lines))
         return list(_admitted(lines, self._wanted))
+
+
+def _lines_holding(path: str, text: bytes) -> Iterator[bytes]:
+    """Newest first."""
+    if not os.path.lexists(path):
+        return
+    with files.open_file(path, os.O_RDONLY) as file:
+        if end := file.seek(0, os.SEEK_END):
+            with mmap.mmap(file.fileno(), end, access=mmap.ACCESS_READ) as log:
+                while (found := log.rfind(text, 0, end)) >= 0:
+                    log.seek(end := log.rfind(b"\n", 0, found) + 1)
+                    yield log.readline()
 
 
 def _oldest(path: str, wanted: Filter) -> Iterator[Incident]:
