@@ -69,6 +69,8 @@ def patch_call(tool: str, patch: str, *, cwd: str = "", id: str = "") -> Call:
     """A patch in the `*** Begin Patch` format."""
     lines = patch.splitlines()
     paths = [line.partition(": ")[2].strip() for line in lines if line.startswith(_PATCH_HEADERS)]
+    if not paths:
+        return tool_call(tool, "edit", patch, id=id)
     old, new = ("\n".join(line[1:] for line in lines if line.startswith((" ", sign))) for sign in "-+")
     call = _replacement(tool, _resolve(paths, cwd), old, new, id)
     call.key = digest(patch, cwd)
@@ -88,7 +90,8 @@ def tool_call(tool: str, kind: str, arguments: object, *, paths: Sequence[str] =
 def _replacement(tool: str, paths: list[str], old: str, new: str, id: str) -> Call:
     old, new = digest(old), digest(new)
     call = tool_call(tool, "edit", [old, new], paths=paths, id=id)
-    call.reverses = tool_call(tool, "edit", [new, old], paths=paths).change
+    if old != new:
+        call.reverses = tool_call(tool, "edit", [new, old], paths=paths).change
     return call
 
 

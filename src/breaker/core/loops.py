@@ -1,4 +1,4 @@
-"""The loop detectors. The attempt under judgement is the last of the agent's `in_flight`."""
+"""D1 and D2 where nothing changes. The attempt under judgement is the last of the agent's `in_flight`."""
 
 from __future__ import annotations
 
@@ -7,33 +7,82 @@ from breaker.core.verdict import Finding
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from breaker.core.config import Config
-    from breaker.core.events import Attempted
-    from breaker.core.history import Step
-    from breaker.core.state import Session
+    from breaker.core.events import Attempted, Call
+    from breaker.core.history import History
+    from breaker.core.state import Agent, Session
+    from breaker.core.steps import Step
 
 
 def repeat(session: Session, event: Attempted, config: Config) -> Finding | None:
-    same = _same_steps(session, event)
-    return _finding(event, same, "gave the same result") if len(same) + 1 >= config.repeat_count else None
+    agent, call = session.agent(event.agent), event.call
+    history = agent.history
+    pending = [
+        flight.call
+        for flight in agent.in_flight[:-1]
+        if not (flight.denied or flight.asked or flight.call.ignored)
+    ]
+    if config.strict:
+        same = [step.number for step in history.steps if step.key == call.key]
+    else:
+        same = [step.number for step in _unchanged(history, event)]
+        pending = [other for other in pending if other.number > history.era_at and not other.sleeps]
+    unanswered = [other.number for other in pending if other.key == call.key]
+    if len(same) + len(unanswered) + 1 < config.repeat_count:
+        return None
+    recent = sorted([step.number for step in history.steps] + [other.number for other in pending])
+    window = recent[max(len(recent) + 1 - config.repeat_window, 0) :]
+    calls = [number for number in window if number in same or number in unanswered]
+    if len(calls) + 1 < config.repeat_count:
+        return None
+    if config.strict:
+        return _finding(agent, call, calls, f"was called {len(calls)} times in the last {len(window)} calls.")
+    what = "was tried {} times and brought nothing new" if unanswered else "gave the same result {} times"
+    return _finding(agent, call, calls, what.format(len(calls)) + ", with nothing changed in between.")
 
 
 def repeated_failure(session: Session, event: Attempted, config: Config) -> Finding | None:
-    same = [step for step in _same_steps(session, event) if step.failed]
-    return _finding(event, same, "failed the same way") if len(same) >= config.fail_count else None
+    agent = session.agent(event.agent)
+    calls = [step.number for step in _unchanged(agent.history, event) if step.failed]
+    if len(calls) < config.fail_count:
+        return None
+    what = f"failed the same way {len(calls)} times, with nothing changed in between."
+    return _finding(agent, event.call, calls, what)
 
 
-def _same_steps(session: Session, event: Attempted) -> list[Step]:
-    steps = [step for step in session.agent(event.agent).history.steps if step.key == event.call.key]
-    return [step for step in steps if step.digest == steps[-1].digest]
+def _unchanged(history: History, event: Attempted) -> list[Step]:
+    """The latest runs of this call, for as long as they came out the same and nothing was changed."""
+    same: list[Step] = []
+    for step in reversed(history.steps):
+        if step.era != history.era or (step.key == event.call.key and not _stands(step, same, event)):
+            break
+        if step.key == event.call.key:
+            same.append(step)
+    return same[::-1]
 
 
-def _finding(event: Attempted, steps: list[Step], what: str) -> Finding:
+def _stands(step: Step, later: list[Step], event: Attempted) -> bool:
+    # A call that can be denied has got past whatever turned it down before.
+    if step.waited or (step.rejected and event.deniable):
+        return False
+    return not later or (step.digest, step.failed) == (later[0].digest, later[0].failed)
+
+
+def _finding(agent: Agent, call: Call, calls: list[int], what: str) -> Finding:
     from breaker.core.wording import quote
 
+    history = agent.history
     return Finding(
-        episode=event.call.key,
-        fact=f"`{quote(event.call.label)}` {what} {len(steps)} times, with nothing changed in between.",
-        advice="Change something first, try another approach, or report what is in the way.",
-        calls=[step.number for step in steps],
-        excerpt=event.call.label,
+        episode=f"{call.key}.{history.era} after-{history.progress_at}",
+        fact=f"`{quote(call.label)}` {what}",
+        advice=_ADVICE.get(
+            call.kind, "Change something first, try another approach, or report what is in the way."
+        ),
+        calls=calls,
+        excerpt=call.label,
     )
+
+
+_ADVICE = {
+    "edit": "Read the file as it is now and make a different edit, or report what is in the way.",
+    "read": "Use what it showed, read something else, or report what is missing.",
+}

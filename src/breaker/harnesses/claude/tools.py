@@ -60,6 +60,10 @@ def result(call: Call, response: Any) -> Result:
 
     text = text_of(response)
     status = next((status for status, openings in _STATUSES if text.startswith(openings)), "ok")
+    if text.startswith("Exit code "):
+        text = text.partition("\n")[2]
+    elif status == "failed":
+        text = text.removeprefix(REJECTED).removesuffix("</tool_use_error>")
     # Claude Code appends reminders that have nothing to do with the call.
     if text.endswith(("</system-reminder>", "</system-reminder>\n")):
         text = text.partition("\n<system-reminder>")[0]

@@ -7,7 +7,7 @@ from breaker.core.calls import tool_call
 from breaker.core.events import Call
 from breaker.harnesses.codex import tools
 
-_STRING = r"""("(?:[^"\\]++|\\.)*+"|'(?:[^'\\]++|\\.)*+'|`(?:[^`\\]++|\\.)*+`)"""
+_STRING = r"""("(?>(?:[^"\\]++|\\.)*)"|'(?>(?:[^'\\]++|\\.)*)'|`(?>(?:[^`\\]++|\\.)*)`)"""
 _TOOL = re.compile(r"\btools\.(\w+)\(")
 _FIELD = re.compile(rf"""(?s)\b(cmd|workdir|chars|session_id)["']?: ?(?:{_STRING}|(\d+))""")
 _PATCH = re.compile(rf"(?s)(?=.\*\*\* Begin Patch){_STRING}")
@@ -40,4 +40,4 @@ def _text(literal: str) -> str:
     try:
         return str(json.loads(literal))
     except ValueError:
-        return literal[1:-1]
+        return literal[1:-1].replace("\\n", "\n")

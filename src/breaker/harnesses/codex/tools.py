@@ -17,7 +17,7 @@ _WAITS = ("wait", "wait_agent", "sleep", "list_agents")
 _NOTES = ("update_plan", "request_user_input", "get_goal", "update_goal")
 _HEADER = pattern(
     r"(?:(?:Command: |Chunk ID: |Wall time|Process (?:exited|running) |Exit code: |Original token count: "
-    r"|Total output lines: |Script (?:completed|failed|running|terminated))[^\n]*+\n){1,8}+Output:\n*+"
+    r"|Total output lines: |Script (?:completed|failed|running|terminated))[^\n]*+\n){1,8}Output:\n*+"
 )
 _FAILED = pattern(r"(?m)^(?:(?:Process exited with code|Exit code:) -?[1-9]|Script failed)")
 _STATUSES = (

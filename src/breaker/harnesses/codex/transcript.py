@@ -3,7 +3,6 @@
 import functools
 import os
 import re
-from datetime import date, timedelta
 from pathlib import Path
 from typing import Any
 
@@ -50,25 +49,27 @@ def usual_files(project: str | None) -> list[Path]:
 
 
 def subagent_files(path: Path) -> dict[str, Path]:
+    whole = path.absolute()
+    dated = len(whole.parents) > 3 and "".join(whole.parts[-4:-1]).isdigit()  # sessions/YYYY/MM/DD
+    children = _children(whole.parents[3] if dated else whole.parent, dated)
     found: dict[str, Path] = {}
-    family = {_origin(path)[0]} - {""}
-    # Names begin with the time, so a parent comes before its children.
-    for file in sorted(file for folder in _days_alive(path) for file in folder.glob("rollout-*.jsonl")):
-        thread, parent, _ = _origin(file)
-        if parent in family and thread not in family:
-            family.add(thread)
-            found[thread] = file
+    threads = [_origin(path)[0]]
+    for thread in threads:  # it grows
+        new = {child: file for child, file in children.get(thread, {}).items() if child not in threads}
+        threads += new
+        found |= new
     return found
 
 
-def _days_alive(path: Path) -> list[Path]:
-    """The YYYY/MM/DD folders from the session's first day to its last."""
-    try:
-        first = date(*map(int, path.absolute().parts[-4:-1]))
-    except (ValueError, TypeError):
-        return [path.parent]
-    days = max((date.fromtimestamp(path.stat().st_mtime) - first).days, 0) + 2
-    return [path.absolute().parents[3] / f"{first + timedelta(n):%Y/%m/%d}" for n in range(days)]
+@functools.cache
+def _children(root: Path, dated: bool) -> dict[str, dict[str, Path]]:
+    """By parent thread: its subagents' files."""
+    children: dict[str, dict[str, Path]] = {}
+    for file in sorted(root.glob("*/*/*/rollout-*.jsonl" if dated else "rollout-*.jsonl")):
+        thread, parent, _ = _origin(file)
+        if parent:
+            children.setdefault(parent, {})[thread] = file
+    return children
 
 
 @functools.cache

@@ -1,0 +1,35 @@
+"""Masking what differs from one run to the next without meaning anything. Other numbers stay."""
+
+from __future__ import annotations
+
+from breaker.lean.patterns import pattern
+
+_COLOUR = pattern(r"\x1b\[[0-9;?]{0,20}[A-Za-z]")
+_UNIT = r"(?:[mµun]?s|secs?|seconds?|milliseconds?|mins?|minutes?)"
+_DURATION = rf"(?:\d{{1,3}}m ?)?\d{{1,12}}+(?:\.\d{{1,12}}+)? ?{_UNIT}\b"
+_NOISE = pattern(
+    r"(?<![0-9A-Za-z])(?=[0-9a-f])(?:"
+    r"\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d(?::\d\d(?:[.,]\d{1,9})?)?"
+    r"|\d{1,2}:\d\d:\d\d(?:[.,]\d{1,9})?"
+    rf"|{_DURATION}"
+    r"|1\d{9}(?:\d{3}|\.\d{1,9})?\b"  # Unix time
+    r"|0x[0-9a-fA-F]{6,16}"
+    r"|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+    r"|(?=\d{0,63}[a-f])[0-9a-f]{12,64}\b"
+    r")"
+)
+_LABELLED = pattern(
+    r"(?:(?:pid|PID|process|[Aa]ttempt|[Rr]etry|seed|goroutine|[Ee]lapsed|duration_ms)"
+    r"[\"']?[ :=#]{1,3}\d[\d.]{0,20}+"
+    r"|(?:(?<![A-Za-z])id|ID|Id)[\"']?"
+    r"(?:[:=] ?[\"']?[\w-]{1,60}+|[ #]{0,2}(?=[A-Za-z_-]{0,20}\d)[\w-]{1,60}+)"
+    r"|sh: line \d{1,9}|node:\d{1,9}|pytest-\d{1,9}|go-build\d{1,12}|tmp[\w.]{6,20}+|tasks[/\\]\w{1,40}+)"
+)
+
+
+def mask(text: str) -> str:
+    return _LABELLED.sub("#", _NOISE.sub("#", text))
+
+
+def without_colour(text: str) -> str:
+    return _COLOUR.sub("", text) if "\x1b" in text else text

@@ -1,0 +1,86 @@
+"""Judging a result against the agent's history: progress, waste or neither."""
+
+from __future__ import annotations
+
+from breaker.core.files import Files, file_of
+from breaker.core.steps import Outcome, Step
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from breaker.core.events import Call, Result
+    from breaker.core.history import History
+
+
+def assess(history: History, call: Call, result: Result) -> tuple[Step, Outcome]:
+    """Also takes the call's change and its result into the history's memory."""
+    files = history.files = history.files or Files()
+    failed, before = result.status != "ok", history.last(call)
+    step = Step(number=call.number, key=call.key, kind=call.kind, digest=result.digest, failed=failed)
+    step.waited = call.sleeps and not result.final
+    outcome = Outcome(
+        failed=failed and (call.kind != "search" or bool(result.digest)),
+        failed_check=call.check and (failed or bool(result.symptom)),
+    )
+
+    is_new_change = False
+    if call.change and not (failed and call.kind == "edit"):
+        is_new_change, outcome.undid = files.is_new(call), files.goes_back(call)
+        outcome.edited = is_new_change or outcome.undid or call.kind == "edit"
+        files.change(call)
+    if is_new_change or outcome.undid or step.waited:
+        history.begin_era(call, changed=is_new_change or outcome.undid)
+    step.era, step.changes = history.era, history.changes
+
+    in_context = bool(result.digest) and result.digest in history.seen
+    is_new = bool(result.digest) and not in_context and result.digest not in history.forgotten
+    if result.digest:
+        history.see(result.digest)
+    if call.lines and not failed:
+        outcome.swept = files.page(call) and is_new and not before
+    outcome.reread = call.kind == "read" and not failed and (outcome.swept or bool(result.digest) > is_new)
+
+    if is_new_change and call.kind == "edit":
+        outcome.progress = True
+    elif is_new and not outcome.swept:
+        outcome.progress = call.kind != "note" and not outcome.undid
+    elif before and not step.waited:
+        unchanged = before.era == step.era
+        outcome.repeated = unchanged and (before.digest, before.failed) == (step.digest, failed)
+        outcome.wasted = unchanged and (in_context or not result.digest)
+    elif not (step.waited or outcome.edited or call.kind == "note"):
+        # A new call may well end as others did: in silence, in "ok", or with an id of its own.
+        harmless = result.confirms or (result.noisy and not result.symptom)
+        step.first = in_context and not harmless
+        outcome.wasted = step.first or outcome.swept
+    step.wasted = outcome.wasted
+
+    if call.kind == "edit":
+        step.symptom, step.target = result.symptom, file_of(call) if failed and call.paths else ""
+    elif not step.waited:
+        _track_symptom(history, call, result, step, before)
+    return step, outcome
+
+
+def _track_symptom(history: History, call: Call, result: Result, step: Step, before: Step | None) -> None:
+    # A script that shows a bug often prints no verdict. Its output counts while one file is reworked.
+    vague = call.kind == "run" and not (
+        result.symptom or result.confirms or result.noisy or call.check or step.failed
+    )
+    step.symptom = result.digest if vague else result.symptom
+    step.doubtful = vague or result.doubtful
+    if not step.symptom:
+        for cured in history.steps if before and before.symptom else ():
+            if before and (cured.symptom == before.symptom or cured.key == call.key) and cured is not before:
+                cured.symptom, cured.futile = "", False
+        if before:
+            before.symptom, before.futile = "", False
+        return
+    earlier = [each for each in history.steps if each.symptom == step.symptom]
+    if not earlier or (before in earlier and before and before.changes == step.changes):
+        return
+    if vague:
+        step.futile = any(each.key == call.key for each in earlier) and bool(
+            history.files and history.files.reworking
+        )
+    else:
+        step.futile = earlier[-1].changes != step.changes or earlier[-1].era == step.era

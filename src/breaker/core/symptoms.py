@@ -1,0 +1,133 @@
+"""D2 where the attempts differ and the failure stays: across edits, commands, or edits that never land."""
+
+from __future__ import annotations
+
+from breaker.core.files import file_of
+from breaker.core.verdict import Finding
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from breaker.core.config import Config
+    from breaker.core.events import Attempted, Call, Finished
+    from breaker.core.history import History
+    from breaker.core.state import Session
+    from breaker.core.steps import Step
+
+_TRIES_AFTER_WARNING = 2
+_TRIES_FOR_DOUBT = 2
+"""More patience where the output may be no failure at all."""
+_RETURNS_TO_WARN = 2
+
+_RETHINK = "Check the assumption behind these attempts, and that the changed code is the code that runs."
+
+
+def notice(session: Session, event: Finished, config: Config) -> Finding | None:
+    """The warning that comes before any denial."""
+    history = session.agent(event.agent).history
+    step = history.last(event.call)
+    if not (step and step.futile and step.number == event.call.number):
+        return None
+    if len(history.futile(step.symptom)) + 1 < _warn_after(step, config):
+        return None
+    finding = _unchanged(history, event.call, step, event.result.excerpt if event.result.symptom else "")
+    finding.advisory, finding.advice = True, _RETHINK
+    return finding
+
+
+def persists(session: Session, event: Attempted, config: Config) -> Finding | None:
+    agent, call = session.agent(event.agent), event.call
+    history = agent.history
+    step = history.last(call) or _latest_variant(history, call)
+    if not (step and step.futile):
+        return None
+    futile = history.futile(step.symptom)
+    if len(futile) + 1 < _warn_after(step, config) + _TRIES_AFTER_WARNING:
+        return None
+    if not any(step.symptom in episode for episode in agent.warned):
+        return None
+    # One denial makes the agent stop and think. What it then comes up with must be checkable.
+    if history.denied_at > futile[-1].number and (
+        step.key != call.key or history.progress_at > history.denied_at
+    ):
+        return None
+    finding = _unchanged(history, call, step)
+    finding.advice = f"{_RETHINK} It can run again after a new finding or a new edit."
+    return finding
+
+
+def failing_edits(session: Session, event: Attempted, config: Config) -> Finding | None:
+    agent, call = session.agent(event.agent), event.call
+    history = agent.history
+    if call.kind != "edit" or not call.paths:
+        return None
+    target = file_of(call)
+    steps = [step for step in history.steps if step.target == target and step.changes == history.changes]
+    calls = [step.number for step in steps if step.symptom == steps[-1].symptom]
+    if steps and steps[-1].rejected and event.deniable:
+        return None
+    if not event.batched:  # then an edit that had no result before the next one did not land
+        lost = [each.call for each in agent.in_flight[:-1] if not (each.denied or each.asked)]
+        calls += [
+            each.number
+            for each in lost
+            if each.change and each.paths == call.paths and each.number > history.era_at
+        ]
+    if len(calls) <= config.fail_count or max(history.denied_at, history.progress_at) > max(calls):
+        return None
+    return Finding(
+        episode=f"{target}.{history.changes} after-{history.progress_at}",
+        fact=f"{len(calls)} edits of {_quote(call.paths[0])} in a row have failed the same way.",
+        advice="Read the file as it is now and build the edit from that, or report what is in the way.",
+        calls=calls,
+        excerpt=call.label,
+    )
+
+
+def swings(session: Session, event: Attempted, config: Config) -> Finding | None:
+    history, call = session.agent(event.agent).history, event.call
+    if not (call.change and history.files and history.files.goes_back(call)):
+        return None
+    calls = history.files.returns_like(call)
+    if len(calls) + 1 < _RETURNS_TO_WARN:
+        return None
+    return Finding(
+        episode=f"swing-{calls[0]} after-{history.progress_at}",
+        fact=f"`{_quote(call.label)}` goes back and forth: it is return {len(calls) + 1} to an earlier state.",
+        advice="These versions have been tried. Work out why neither does it, or report the conflict.",
+        calls=calls,
+        excerpt=call.label,
+        advisory=len(calls) < max(config.fail_count, _RETURNS_TO_WARN),
+    )
+
+
+def _warn_after(step: Step, config: Config) -> int:
+    return config.fail_count + 1 + _TRIES_FOR_DOUBT * step.doubtful
+
+
+def _latest_variant(history: History, call: Call) -> Step | None:
+    """For a new command: the one before it, if that was new too and met a known failure."""
+    step = next((step for step in reversed(history.steps) if step.kind == call.kind), None)
+    if not step or call.kind not in ("run", "other"):
+        return None
+    return step if sum(each.key == step.key for each in history.steps) == 1 else None
+
+
+def _unchanged(history: History, call: Call, step: Step, line: str = "") -> Finding:
+    met = [each for each in history.steps if each.symptom == step.symptom]
+    if all(each.key == call.key for each in met):
+        what = "failed the same way" if step.failed or line else "given the same output"
+        fact = f"`{_quote(call.label)}` has {what} {len(met)} times, whatever was edited in between"
+    else:
+        fact = f"{len(met)} calls, not all the same, have ended in the same failure"
+    return Finding(
+        episode=f"{step.symptom} after-{history.progress_at}",
+        fact=f'{fact}: "{_quote(line)}".' if line else f"{fact}.",
+        calls=[each.number for each in met],
+        excerpt=line or call.label,
+    )
+
+
+def _quote(text: str) -> str:
+    from breaker.core.wording import quote
+
+    return quote(text)
