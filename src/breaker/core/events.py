@@ -6,7 +6,7 @@ from breaker.lean.record import Record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from breaker.core.outcome import Outcome
+    from breaker.core.steps import Outcome
 
 
 class Call(Record):
@@ -57,7 +57,8 @@ class Result(Record):
     """Set if the text shows a failure, whatever the status, and equal for the same failure."""
     excerpt: str = ""
     """The most telling line, unscrubbed, for messages."""
-    gist: str = ""
+    doubtful: bool = False
+    """Only words such as "error" suggest the failure: no exit code, and no test's or compiler's verdict."""
     noisy: bool = False
     """Times, ids or the like were masked."""
     confirms: bool = False
@@ -110,6 +111,8 @@ class Attempted(Event):
     """The harness reports all results of a model reply together, those of denied calls too."""
     deniable: bool = True
     """False for the attempt that the engine infers when a result comes unannounced."""
+    ran: bool = False
+    """It is reported only afterwards, but the harness did not turn it down."""
 
 
 class Asked(Event):
@@ -126,6 +129,12 @@ class Finished(Event):
     """A call's result."""
 
     call: Call
+    result: Result
+
+
+class EditsFailed(Event):
+    """The edits that were in flight at this time failed, and no hook will say so."""
+
     result: Result
 
 
