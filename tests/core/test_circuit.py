@@ -1,3 +1,6 @@
+import json
+import re
+
 import pytest
 
 from breaker.live.session import reset
@@ -26,7 +29,7 @@ def test_the_third_denial_halts(agent, machine, snapshot):
         (True, True)
     ] * 2
     assert [incident["action"] for incident in machine.incidents()] == ["deny", "deny", "halt"]
-    assert [dict(reply) for reply in replies[4:]] == snapshot
+    assert re.sub(r"handoffs/\S+md", "handoffs/NAME", json.dumps(replies[4:], indent=1)) == snapshot
 
 
 def test_the_model_is_never_told_how_to_switch_breaker_off(agent):

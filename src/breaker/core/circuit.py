@@ -10,7 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from breaker.core.config import Config
     from breaker.core.events import Call, Event
-    from breaker.core.state import Agent, Session
+    from breaker.core.state import Session
 
 STRIKES_TO_HALT = 3
 
@@ -63,15 +63,17 @@ def _act(session: Session, event: Event, config: Config, detector: str, finding:
         if f"{detector} {finding.episode}" in told:
             return []
         return [_trip(event, detector, finding, "warn")]
-    strike = not _denied_unseen(agent, event)
+    strike = not _denied_unseen(session, event, finding)
     if strike and agent.strikes + 1 >= STRIKES_TO_HALT:
         return [_trip(event, detector, finding, "halt", strike)]
     return [_trip(event, detector, finding, "deny" if event.deniable else "warn", strike)]
 
 
-def _denied_unseen(agent: Agent, attempt: Attempted) -> bool:
+def _denied_unseen(session: Session, attempt: Attempted, finding: Finding) -> bool:
     """Whether another call of the same reply was denied: the model has had no chance to heed that."""
-    return attempt.batched and any(
+    agent = session.agent(attempt.agent)
+    no_reply_since = finding.scope == "loop" and 0 < agent.struck_at_output == session.ledger.output
+    return (attempt.batched or no_reply_since) and any(
         flight.denied and flight.call.key != attempt.call.key for flight in agent.in_flight
     )
 

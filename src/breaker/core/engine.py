@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from breaker.core import circuit
-from breaker.core.events import Attempted, Finished, ModelSeen, Prompted
+from breaker.core.events import Attempted, EditsFailed, Finished, ModelSeen, Prompted
 from breaker.core.lineage import Restartable
 from breaker.core.transitions import apply, flight_of
 from breaker.core.verdict import Verdict
@@ -45,6 +45,12 @@ def _admit(session: Session, event: Event, config: Config) -> list[Event]:
         return [event] if is_news and not event.agent else []
     if isinstance(event, Restartable):
         return [] if session.lineage.restartable else [event]
+    if isinstance(event, EditsFailed):
+        return [
+            Finished(at=event.at, agent=event.agent, call=flight.call, result=event.result.but())
+            for flight in session.agent(event.agent).in_flight
+            if flight.call.kind == "edit" and flight.at <= event.at and not flight.denied
+        ]
     if isinstance(event, Prompted):
         return [] if event.id in session.settled else [event]
     if not isinstance(event, Attempted | Finished):

@@ -15,7 +15,7 @@ WINDOW = 20
 MIN_CALLS = 10
 MIN_SIGNALLED_CALLS = 3
 MAX_PRESSURE = 2
-NUDGE_SCORE = 0.5
+NUDGE_SCORE = 0.35
 BUCKET_TOKENS = 10_000
 
 # The field of a result's outcome, its weight, and its name in messages.

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 REDACTED = "[redacted]"
 
 _START = r"(?<![A-Za-z0-9_-])"
-_VALUE = r"""(?:\\?["'])?+((?<=")(?:\\.|[^"\n]){1,500}+|(?<=')[^'\n]{1,500}+|[^\s"'`]++)"""
+_VALUE = r"""(?>\\?["']|)((?<=")(?:\\.|[^"\n]){1,500}|(?<=')[^'\n]{1,500}+|[^\s"'`]++)"""
 _NAME = r"(?:pass(?:word|wd|phrase)|[_.-]pass|[_-]pwd|secret|token|credentials?|[_-]auth|(?:api|access|secret|private|account|signing|encryption|master)[_-]?key|(?-i:_KEY))"
 _PREFIXES = (
     r"[sr]k[-_](?:ant|proj|live|test|or)[-_]|sk-|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|xapp-|npm_|pypi-|"
@@ -29,7 +29,7 @@ _SECRETS = [
         r"://[^\s/:@]{0,200}+:([^\s/]{1,500})(?=@)",
         r"://([A-Za-z0-9_-]{20,500}+)(?=@)",
         r"hooks\.slack\.com/services/(\S++)",
-        r"(?ai)authorization[\"']?[:=] ?[\"']?(?:(?:bearer|basic|token|digest) )?+([^\s\"'`]++)",
+        r"(?ai)authorization[\"']?[:=] ?[\"']?(?>(?:bearer|basic|token|digest) |)([^\s\"'`]++)",
         r"(?ai)\bbearer ((?=[a-z]{0,19}[0-9_.~+/=-][a-z0-9]|[a-z]{20})[a-z0-9_.~+/=-]{8,}+)",
         r"(?ai)\bcookie: ([^\s=]{1,100}+=[^\n\"']++)",
         rf"(?ai){_NAME}(?:_[a-z0-9]{{1,20}})?\\?[\"']?[ \t]{{0,8}}(?:=>|:=|=(?!=)|:(?!:))[ \t]{{0,8}}{_VALUE}",

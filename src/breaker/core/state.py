@@ -35,6 +35,8 @@ class Agent(Record):
     in_flight: list[Flight] = []
     strikes: int = 0
     """Denials since the last progress."""
+    struck_at_output: int = 0
+    """The session's output tokens at the last of them. Until they grow, the model has not replied."""
     warned: list[str] = []
     """Episodes of this agent's that it has been told of."""
     halt: Trip | None = None

@@ -69,7 +69,7 @@ def _attempted(session: Session, event: events.Attempted, config: Config) -> Non
     session.calls += 1
     session.turn_calls += 1
     in_flight = session.agent(event.agent).in_flight
-    in_flight.append(Flight(call=event.call, at=event.at, deniable=event.deniable))
+    in_flight.append(Flight(call=event.call, at=event.at, deniable=event.deniable or event.ran))
     del in_flight[:-MAX_REMEMBERED]
 
 
@@ -133,7 +133,8 @@ def _bookmark(session: Session, event: events.Bookmark, config: Config) -> None:
 
 def _tripped(session: Session, trip: events.Trip, config: Config) -> None:
     agent = session.agent(trip.agent)
-    agent.strikes += trip.strike
+    if trip.strike:
+        agent.strikes, agent.struck_at_output = agent.strikes + 1, session.ledger.output
     told = agent.warned if trip.scope == "loop" else session.warned
     if trip.episode not in told:
         remember(told, trip.episode)

@@ -43,6 +43,7 @@ _COMPANIONS: dict[str, Callable[[Visit], bool]] = {
     "halt_handoff": lambda visit: any(trip.action == "halt" for trip in visit.verdict.trips),
     "restart": lambda visit: visit.config.fatigue_mode == "auto" and visit.saw(Stopped, TurnOver),
     "learning": _has_counts_to_add,
+    "retention": lambda visit: visit.saw(Started, Ended),
 }
 
 

@@ -1,4 +1,4 @@
-"""`~/.histori/curves.jsonl`: signal counts by context size, from all projects. One line per model and window."""
+"""`~/.histori/curves.jsonl`: signal counts by context size from all projects, a line per model and window."""
 
 from __future__ import annotations
 
