@@ -19,6 +19,7 @@ from breaker.store import journal
 
 MIN_WASTED = 3
 """Fewer wasted calls in a row are part of any work."""
+_SAME_PROMPT_SECONDS = 5
 
 
 class Stretch(Record):
@@ -48,6 +49,17 @@ class Timeline(Record):
     def stretches(self) -> list[Stretch]:
         return [entry for entry in self.entries if isinstance(entry, Stretch)]
 
+    @property
+    def final_halt(self) -> events.Trip | None:
+        """The halt that the session ended on, with no prompt or reset after it."""
+        for entry in reversed(self.entries):
+            if isinstance(entry, events.Prompted | events.Reset):
+                break
+            for trip in entry.trips[::-1] if isinstance(entry, Stretch) else [entry]:
+                if isinstance(trip, events.Trip) and trip.action == "halt":
+                    return trip
+        return None
+
 
 class _Attempt(Record):
     at: float
@@ -61,7 +73,7 @@ class _Attempt(Record):
 def read_timeline(known: Known, config: Config) -> Timeline:
     """From the journal, or else by running the detectors over the transcript."""
     tally = Tally({each for copied in known.transcripts.values() for each in copied.split()})
-    records = _journalled(known.journal, config) if known.journal else _replayed(known, config)
+    records = _journalled(known, config) if known.journal else _replayed(known, config)
     course = _course(record for record in records if tally.add(record))
     attempts = [item for item in course if isinstance(item, _Attempt)]
     for position, attempt in enumerate(attempts, 1):
@@ -84,23 +96,40 @@ def read_timeline(known: Known, config: Config) -> Timeline:
     return found
 
 
-def _journalled(path: str, config: Config) -> Iterator[events.Event]:
+def _journalled(known: Known, config: Config) -> Iterator[events.Event]:
+    """A journal holds no text, so commands and prompts come from the transcript, where there is one."""
+    labels: dict[str, str] = {}
+    prompts: list[events.Prompted] = []
+    for event in _transcribed(known):
+        if isinstance(event, events.Attempted) and event.call.id:
+            labels[event.call.id] = event.call.label
+        elif isinstance(event, events.Prompted) and event.human:
+            prompts.append(event)
     session = new_session()
-    for record in journal.read(path):
+    for record in journal.read(known.journal):
         apply(session, record, config)  # this gives each result its outcome
         if isinstance(record, events.Spent):
             record.message = message_hash(record)
+        elif isinstance(record, events.Attempted):
+            record.call.label = labels.get(record.call.id, "")
+        elif isinstance(record, events.Prompted) and prompts:
+            nearest = min(prompts, key=lambda prompt: abs(prompt.at - record.at))
+            record.text = nearest.text if abs(nearest.at - record.at) < _SAME_PROMPT_SECONDS else ""
         yield record
 
 
 def _replayed(known: Known, config: Config) -> Iterator[events.Event]:
     # Nothing was stopped, so the detectors only watch.
     session, watching = new_session(), config.but(mode="warn", paused=False)
+    for event in _transcribed(known):
+        if isinstance(event, events.Spent):
+            event.message = message_hash(event)
+        yield from engine.fold(session, [event], watching)[1]
+
+
+def _transcribed(known: Known) -> Iterator[events.Event]:
     for path in known.transcripts:
-        for event in Transcript(path).events():
-            if isinstance(event, events.Spent):
-                event.message = message_hash(event)
-            yield from engine.fold(session, [event], watching)[1]
+        yield from Transcript(path).events()
 
 
 def _course(records: Iterable[events.Event]) -> list[_Attempt | events.Event]:

@@ -10,9 +10,7 @@ from breaker.cli.lines import STYLES
 from breaker.cli.output import console
 from breaker.views.grid import Row
 
-_TONES = {
-    tone: Style.parse(style) for tone, style in (STYLES | {"strong": "bold", "accent": "cyan"}).items()
-}
+_TONES = {tone: Style.parse(style) for tone, style in (STYLES | {"strong": "bold", "accent": "cyan"}).items()}
 _FEW_FILES = 20
 
 

@@ -71,8 +71,8 @@ def gather(
 
 
 def _episodes(project: str, since: float) -> list[str]:
-    logged = incidents.newest(project, incidents.Filter(since=since))
-    return [episode.incidents[0].detector for episode in incidents.fold(logged)]
+    episodes, _ = incidents.latest_episodes(project, incidents.Filter(since=since), limit=0)
+    return [episode.incidents[0].detector for episode in episodes]
 
 
 def basis(chart: curves.Chart) -> str:

@@ -10,6 +10,7 @@ from breaker.audit.sessions import Known, known_sessions
 from breaker.audit.timeline import Stretch, Timeline, read_timeline
 from breaker.audit.transcribed import Progress
 from breaker.core import events, wording
+from breaker.core.messages import for_person
 from breaker.core.summary import Spend, Summary, add_up, grouped
 from breaker.lean.clock import format_time
 from breaker.views import incidents, sessions
@@ -142,6 +143,8 @@ def _figures(
             f"was not watching; a replay finds {wording.count(len(trips), 'trip') if trips else 'no trips'}"
         )
         yield "Breaker", text, "warning" if trips else ""
+    if halt := timeline.final_halt:
+        yield "Outcome", for_person(halt), ""
 
 
 def _strip(timeline: Timeline, width: int) -> list[Row]:
@@ -206,7 +209,9 @@ def _trips(trips: list[events.Trip], watched: bool, width: int) -> Iterator[Row]
         first, *rest = episode = list(group)
         worst = episode[-1].action
         done = ", ".join(DONE[action] for action in dict.fromkeys(trip.action for trip in episode))
-        at = f" at call {first.call}" + (f" to {rest[-1].call}" if rest else "") if first.call else ""
+        at = (
+            f" at calls {first.call}-{rest[-1].call}" if rest else f" at call {first.call}" * bool(first.call)
+        )
         text = (
             f"{detector_name(first.detector)}: {done if watched else 'would have tripped'}{at}. {first.fact}"
         )
