@@ -116,6 +116,7 @@ def test_signals_reach_the_agent(number):
 
 def test_an_agent_killed_by_a_signal_gives_the_shells_status(machine):
     assert machine.breaker("run", "sh", "-c", "kill -KILL $$").returncode == 137
+    assert machine.breaker("run", "sh", "-c", "kill -INT $$").returncode == -signal.SIGINT
 
 
 def test_ctrl_c_arrives_once_and_the_terminal_is_put_back():

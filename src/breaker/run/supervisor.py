@@ -1,6 +1,7 @@
 """One run, from the agent's start to the exit status."""
 
 import os
+import signal
 import subprocess
 import tempfile
 import time
@@ -48,7 +49,11 @@ def run(
         status = agent.poll() or 0
     for line in _last_words(monitor, survivors):
         tell(line)
-    return HALTED if monitor.reason else status if status >= 0 else _KILLED - status
+    if monitor.reason:
+        return HALTED
+    if status == -signal.SIGINT:
+        terminal.die_of_interrupt()
+    return status if status >= 0 else _KILLED - status
 
 
 def _follow(

@@ -57,6 +57,14 @@ def settings_kept() -> Iterator[None]:
             termios.tcsetattr(0, termios.TCSANOW, saved)
 
 
+def die_of_interrupt() -> None:
+    """After Ctrl-C, a shell leaves its loop or script only if the command died of the signal."""
+    if sys.platform != "win32":
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
+        signal.raise_signal(signal.SIGINT)
+
+
 def _is_key(number: int) -> bool:
     return signal.Signals(number).name in _FROM_KEYS
 
