@@ -107,3 +107,23 @@ def test_one_session_of_several(cli, machine):
     assert "Write the release notes" in other
     assert "Incidents none" in other
     assert "No session's id starts with 'zz'" in cli.flat("status", "--session", "zz", status=1)
+
+
+def test_damaged_journals(cli, machine):
+    cli.session().bash("ls")
+    (journal,) = (machine.state / "sessions").glob("*.jsonl")
+    journal.with_suffix(".checkpoint").unlink()
+    journal.write_bytes(journal.read_bytes()[20:])
+    assert "claude 3f2a9c1e · claude-opus-5-6 · 1 call" in cli.flat("status")
+    journal.write_bytes(journal.read_bytes() + b'{"@":"Attempted","at":"noon"}\n')
+    assert "holds a record that breaker cannot use" in cli.flat("status")
+
+
+def test_fatigue_shows_its_evidence(cli, machine):
+    machine.configure(fatigue={"kneeTokens": 50_000})
+    agent = cli.session()
+    agent.spend(input_tokens=100_000)
+    for number in range(2):
+        agent.bash(f"./step{number}", f"Exit code 1\nno step {number}")
+    expected = "score 0.40 · context 100k · knee 50k (configured) 2 failed calls in the last 2 calls"
+    assert expected in cli.flat("status")

@@ -37,9 +37,12 @@ def short_ids(ids: Iterable[str]) -> dict[str, str]:
 
 
 def header(path: str) -> Opened | None:
-    """Whose journal this is; None if it is empty or its first line is lost."""
+    """Whose journal this is; None if it is empty."""
     first = next(journal.read(path), None)
-    return first if isinstance(first, Opened) else None
+    if first is None or isinstance(first, Opened):
+        return first
+    harness, _, session = os.path.basename(path).removesuffix(journal.SUFFIX).partition(".")
+    return Opened(at=first.at, harness=harness, session=session)  # its first line was torn
 
 
 def sessions(project: str) -> list[Opened]:

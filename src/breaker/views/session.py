@@ -9,6 +9,7 @@ from breaker.core.config import Config
 from breaker.core.messages import still_halted
 from breaker.core.state import Session
 from breaker.core.wording import count, quote, tokens
+from breaker.errors import BreakerError
 from breaker.lean.record import Record, decode
 from breaker.live.nudge import evidence
 from breaker.store import files, journal, pause
@@ -56,7 +57,10 @@ def glance(path: str, config: Config) -> Glance | None:
     tail = list(_tail(path))
     telling = (each for each in tail if type(each) in _ACTIVITIES)
     last = next((each for each in telling if not (each.agent and isinstance(each, events.Stopped))), opened)
-    state = journal.peek(path, config)
+    try:
+        state = journal.peek(path, config)
+    except (TypeError, AttributeError) as error:
+        raise BreakerError(f"{path} holds a record that breaker cannot use ({error}). Delete it.") from None
     activity = _ACTIVITIES.get(type(last), "idle")
     return Glance(
         harness=opened.harness,
@@ -144,5 +148,5 @@ def _tail(path: str) -> Iterator[events.Event]:
             record = decode(line)
         except (ValueError, TypeError):
             continue
-        if isinstance(record, events.Event):
+        if isinstance(record, events.Event) and isinstance(record.at, int | float):
             yield record
