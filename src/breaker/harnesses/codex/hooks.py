@@ -32,7 +32,7 @@ def parse(payload: Payload, env: Mapping[str, str], now: float) -> Delivery | No
     if isinstance(model := payload.get("model"), str):
         found.insert(0, events.ModelSeen(model=model))  # the window is in the rollout
     for event in found:
-        event.at, event.agent = now, agent
+        event.at, event.agent = event.at or now, agent
     compaction = outcomes.latest_compaction(rollout) if payload.get("source") == "compact" else ""
     return Delivery(
         harness="codex",
@@ -113,10 +113,15 @@ def _finished(payload: Payload, rollout: str) -> events.Finished:
 
 
 def _unreported(payload: Payload, rollout: str) -> list[events.Event]:
-    """A failed MCP call fires no hook. With no results, calls that fail differently would be repeats."""
+    """The results of patches and MCP calls that failed, for which no hook fires."""
     from breaker.harnesses.codex import tools
 
     found: list[events.Event] = []
+    if (failure := outcomes.failed_patch(rollout)) and failure[0]:
+        at, error = failure
+        found.append(
+            events.EditsFailed(at=at, result=tools.result(tools.call("apply_patch", "", "", ""), error))
+        )
     for item in outcomes.failed_mcp_calls(rollout, payload.get("turn_id", "")):
         tool = f"mcp__{item.get('server')}__{item.get('tool')}"
         call = tools.call(tool, item.get("arguments") or {}, payload["cwd"], str(item.get("id")))

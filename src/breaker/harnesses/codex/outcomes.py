@@ -1,14 +1,14 @@
-"""What Codex's hooks leave out and the end of its rollout has: exit codes, and MCP calls that failed."""
+"""What Codex's hooks leave out and the end of its rollout has: exit codes, and the calls that failed."""
 
 from __future__ import annotations
 
 import os
 
 from breaker.lean import json
+from breaker.lean.clock import parse_time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
     from typing import Any
 
 _NEAR = 1 << 16
@@ -17,41 +17,53 @@ _HEAD = 600
 """A record names its type and its item within this many bytes."""
 _LATEST_ITEMS = 8
 """Far fewer than the ids that the engine remembers, so that a failure found again counts once."""
+_PATCH_FAILED = "apply_patch verification failed"
 
 
 def exit_code(rollout: str, call_id: str) -> int | None:
     """None where there is no record: a session that is not saved, or a command that the sandbox stopped."""
     for size in (_NEAR, _FAR):
         for line in _records(rollout, b'"item_completed"', size):
-            if call_id.encode() in line[:_HEAD] and (item := _payload(line).get("item")):
+            if f'"id":"{call_id}"'.encode() in line[:_HEAD] and (item := _payload(line).get("item")):
                 return item["exit_code"] if isinstance(item.get("exit_code"), int) else None
     return None
 
 
 def failed_mcp_calls(rollout: str, turn: str) -> list[dict[str, Any]]:
     """The turn's latest, oldest first."""
-    latest = zip(range(_LATEST_ITEMS), _records(rollout, b'"item_completed"', _NEAR), strict=False)
-    found = [_payload(line) for _, line in latest if b'"McpToolCall"' in line[:_HEAD]]
+    latest = _records(rollout, b'"item_completed"', _NEAR)[:_LATEST_ITEMS]
+    found = [_payload(line) for line in latest if b'"McpToolCall"' in line[:_HEAD]]
     items = [payload["item"] for payload in reversed(found) if payload.get("turn_id") == turn]
     return [item for item in items if item.get("status") == "failed"]
 
 
+def failed_patch(rollout: str) -> tuple[float, str] | None:
+    """The time and the error of the latest one. In code mode, nothing ties it to the call's id."""
+    for line in _records(rollout, b'_call_output"', _NEAR)[:_LATEST_ITEMS]:
+        if _PATCH_FAILED.encode() in line and (output := _payload(line).get("output")):
+            from breaker.core.results import text_of
+
+            error = _PATCH_FAILED + text_of(output).rpartition(_PATCH_FAILED)[2]
+            return parse_time(json.loads(line).get("timestamp")), error
+    return None
+
+
 def latest_compaction(rollout: str) -> str:
     """Something that differs from one compaction to the next, as their payloads do not."""
-    return repr(next(_records(rollout, b'"type":"compacted"', _FAR), b"")[:_HEAD])
+    return repr([line[:_HEAD] for line in _records(rollout, b'"type":"compacted"', _FAR)[:1]])
 
 
-def _records(rollout: str, mark: bytes, size: int) -> Iterator[bytes]:
+def _records(rollout: str, mark: bytes, size: int) -> list[bytes]:
     """The whole lines in the last `size` bytes that have `mark` near their start, newest first."""
     if not os.path.isfile(rollout):
-        return
+        return []
     try:
         with open(rollout, "rb", buffering=0) as file:
             start = file.seek(max(file.seek(0, os.SEEK_END) - size, 0))
             lines = file.read().split(b"\n")
     except OSError:
-        return
-    yield from (line for line in reversed(lines[1 if start else 0 : -1]) if mark in line[:_HEAD])
+        return []
+    return [line for line in reversed(lines[1 if start else 0 : -1]) if mark in line[:_HEAD]]
 
 
 def _payload(line: bytes) -> dict[str, Any]:

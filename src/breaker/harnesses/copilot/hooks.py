@@ -7,11 +7,13 @@ swapped for one that does nothing, and that one's permission is refused.
 from __future__ import annotations
 
 import os
+import time
 
 from breaker.core import events
 from breaker.core.delivery import Delivery
 from breaker.core.prompts import prompted
 from breaker.harnesses import fingerprint
+from breaker.lean.clock import parse_time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
 
 _MODEL_HEARS = ("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure")
 _STAND_IN = "false # halted by breaker: "
+_FLUSH_SECONDS = 0.5
 
 
 def parse(payload: Payload, env: Mapping[str, str], now: float) -> Delivery | None:
@@ -39,6 +42,9 @@ def parse(payload: Payload, env: Mapping[str, str], now: float) -> Delivery | No
         return None
     agent = payload.get("agent_id") or ""
     session = payload.get("parent_agent_id") or payload["session_id"]
+    transcript = payload.get("transcript_path") or _transcript(session, env)
+    if payload["hook_event_name"] == "Stop":
+        _await_flush(transcript, parse_time(payload.get("timestamp")))
     for event in found:
         event.at, event.agent = now, agent
     return Delivery(
@@ -47,7 +53,7 @@ def parse(payload: Payload, env: Mapping[str, str], now: float) -> Delivery | No
         folder=env.get("COPILOT_PROJECT_DIR") or payload["cwd"],
         events=found,
         agent=agent,
-        transcripts={"": payload.get("transcript_path") or _transcript(session, env)},
+        transcripts={"": transcript},
         model_hears=payload["hook_event_name"] in _MODEL_HEARS,
         id=fingerprint(payload),
     )
@@ -113,3 +119,12 @@ def _halted_for(arguments: object) -> str:
 def _transcript(session: str, env: Mapping[str, str]) -> str:
     home = env.get("COPILOT_HOME") or os.path.expanduser("~/.copilot")
     return os.path.join(home, "session-state", session, "events.jsonl")
+
+
+def _await_flush(transcript: str, until: float) -> None:
+    """The file is written about a tenth of a second late, and a turn is judged with its last reply."""
+    deadline = time.monotonic() + _FLUSH_SECONDS
+    while os.path.isdir(os.path.dirname(transcript)) and time.monotonic() < deadline:
+        if os.path.exists(transcript) and os.path.getmtime(transcript) >= until:
+            return
+        time.sleep(0.02)

@@ -1,0 +1,91 @@
+import json
+
+import pytest
+
+from breaker import hook
+from breaker.core.events import Finished
+from breaker.harnesses.codex import hooks
+from breaker.lean.clock import parse_time
+from tests.real.work import results
+from tests.support.payloads import payload
+
+WRITTEN = "2027-01-02T13:00:00Z"
+
+
+class Rollout:
+    def __init__(self, machine):
+        self.machine, self.path, self.lines = machine, machine.root / "rollout.jsonl", 0
+
+    def add(self, kind, **fields):
+        self.lines += 1
+        record = {"timestamp": WRITTEN, "ordinal": self.lines, "type": kind, "payload": fields}
+        with self.path.open("a") as file:
+            print(json.dumps(record, separators=(",", ":")), file=file)
+
+    def complete(self, turn="turn-1", **item):
+        self.add("event_msg", type="item_completed", turn_id=turn, item=item)
+
+    def payload(self, name, **changes):
+        common = {"transcript_path": str(self.path), "turn_id": "turn-1", "session_id": "session-1"}
+        return payload("codex", name, self.machine, **common | changes)
+
+    def results(self, name, **changes):
+        events = hooks.parse(self.payload(name, **changes), {}, 1.0).events
+        return [(event.call.id, event.result.status) for event in events if isinstance(event, Finished)]
+
+
+@pytest.fixture
+def rollout(machine):
+    return Rollout(machine)
+
+
+@pytest.mark.parametrize("printed", [10, 1_000_000])
+def test_the_exit_code_is_that_of_the_same_call(rollout, printed):
+    rollout.complete(type="CommandExecution", id="call_a", aggregated_output="x" * printed, exit_code=1)
+    rollout.complete(type="CommandExecution", id="call_ab", aggregated_output="call_a", exit_code=0)
+    assert rollout.results("post_shell_ok", tool_use_id="call_a") == [("call_a", "failed")]
+    assert rollout.results("post_shell_ok", tool_use_id="call_ab") == [("call_ab", "ok")]
+
+
+@pytest.mark.parametrize("content", [None, b"", b'{"type":"item_completed","id":"call_a"\n', b"\xff\n"])
+def test_a_result_counts_without_a_rollout_that_can_be_read(rollout, content):
+    if content is not None:
+        rollout.path.write_bytes(content)
+    assert rollout.results("post_shell_ok", tool_use_id="call_a") == [("call_a", "ok")]
+
+
+def test_this_turns_failed_mcp_calls_get_their_results_at_the_next_hook(rollout):
+    call = {"type": "McpToolCall", "server": "demo", "tool": "fail", "arguments": {}}
+    rollout.complete(turn="turn-0", **call, id="earlier", status="failed")
+    rollout.complete(**call, id="worked", status="completed")
+    rollout.complete(**call, id="broke", status="failed", error={"message": "no such table"})
+    assert rollout.results("pre_shell_ok") == [("broke", "failed")]
+
+
+def test_a_failed_patch_gets_its_result_and_a_later_patch_does_not(machine, rollout, monkeypatch):
+    def attempt(call_id, seconds_after_the_failure):
+        monkeypatch.setattr("time.time", lambda: parse_time(WRITTEN) + seconds_after_the_failure)
+        hook.respond("codex", rollout.payload("pre_patch_via_shell_outer", tool_use_id=call_id))
+
+    attempt("early", -1)
+    error = "Script error:\napply_patch verification failed: Failed to find expected lines"
+    rollout.add("response_item", type="custom_tool_call_output", output=[{"text": error}])
+    attempt("late", 1)
+    attempt("later", 2)
+    assert results(machine) == ["failed"]
+
+
+def test_each_compaction_brings_the_goal_back_once_though_two_installs_report_it(rollout):
+    hook.respond("codex", rollout.payload("user_prompt_submit", prompt="Make the failing build pass."))
+    for _ in range(2):
+        rollout.add("compacted", message="A summary.")
+        first, second = (hook.respond("codex", rollout.payload("session_start_compact")) for _ in range(2))
+        assert "Make the failing build pass." in first["hookSpecificOutput"]["additionalContext"]
+        assert second is None
+
+
+def test_calls_that_a_person_may_have_refused_are_no_loop(machine, rollout):
+    machine.configure(preset="unattended")
+    for number in range(8):
+        assert hook.respond("codex", rollout.payload("pre_shell_ok", tool_use_id=f"call_{number}")) is None
+        hook.respond("codex", rollout.payload("permission_request_shell"))

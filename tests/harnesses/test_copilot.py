@@ -1,0 +1,69 @@
+import json
+import subprocess
+
+from breaker import hook
+from breaker.core.events import Compacted, Spent
+from breaker.core.verdict import Verdict
+from breaker.harnesses.copilot import hooks, tools, usage
+from tests.support.payloads import payload, payloads
+
+USAGE = {"model": "gpt-5.4", "inputTokens": 1000, "outputTokens": 50, "cacheReadTokens": 400}
+
+
+def read(kind, data, **fields):
+    return usage.read(json.dumps({"type": kind, "data": data, "id": "line-1", **fields}).encode(), {})
+
+
+def stand_in(reason):
+    return hooks.reply(payloads("copilot")["PreToolUse"], Verdict(action="halt", reason=reason))[
+        "modifiedArgs"
+    ]
+
+
+def test_usage_gives_the_window_and_the_tokens_of_the_agent_that_spent_them():
+    seen, spent = read("session.usage_record", {"usage": USAGE | {"maxPromptTokens": 128_000}}, agentId="sub")
+    assert (seen.model, seen.window) == ("gpt-5.4", 128_000)
+    assert (spent.agent, spent.input, spent.cache_read, spent.output) == ("sub", 600, 400, 50)
+
+
+def test_only_a_compaction_that_succeeds_is_one():
+    done = read("session.compaction_complete", {"success": True, "compactionTokensUsed": USAGE})
+    assert [type(event) for event in done] == [Spent, Compacted]
+    assert done[0].summed
+    assert read("session.compaction_complete", {"success": False}) == []
+
+
+def test_the_shells_id_does_not_make_a_result_new():
+    call = tools.call("Bash", {"command": "make"}, "/project")
+    texts = (f"no\n<shellId: {id} completed with exit code 10>" for id in (1, 2))
+    first, second = (
+        tools.result(call, {"result_type": "success", "text_result_for_llm": text}) for text in texts
+    )
+    assert (first.status, first.digest) == ("failed", second.digest)
+
+
+def test_a_subagent_belongs_to_its_parents_session():
+    captured = payloads("copilot")
+    main, sub = (hooks.parse(captured[name], {}, 1.0) for name in ("PreToolUse", "PreToolUse-in-subagent"))
+    assert (sub.session, sub.transcripts) == (main.session, main.transcripts)
+
+
+def test_the_command_that_stands_in_for_a_halted_one_does_nothing_whatever_the_reason_quotes(machine):
+    command = stand_in("`touch a` $(touch b)\ntouch c\r\n'; touch d \\\ntouch e")["command"]
+    assert subprocess.run(["sh", "-c", command], check=False).returncode == 1
+    assert list(machine.project.iterdir()) == []
+
+
+def test_only_the_stand_ins_permission_is_refused(machine):
+    hook.respond("copilot", payload("copilot", "PreToolUse", machine))
+    request = payload(
+        "copilot", "permissionRequest", machine, sessionId=payloads("copilot")["Stop"]["session_id"]
+    )
+    assert hook.respond("copilot", request) is None
+    reply = hook.respond("copilot", request | {"toolInput": stand_in("It loops.")})
+    assert reply == {"behavior": "deny", "message": "It loops.", "interrupt": True}
+
+
+def test_calls_from_vs_code_are_left_alone():
+    theirs = payloads("copilot")["PreToolUse"] | {"tool_name": "run_in_terminal", "tool_use_id": "1"}
+    assert hooks.parse(theirs, {}, 1.0) is None

@@ -1,0 +1,18 @@
+"""Hook payloads captured from the real harnesses. Cursor's are written from its documentation."""
+
+import json
+
+from tests.support.machine import REPO
+
+HARNESSES = "codex", "gemini", "copilot", "cursor"
+
+
+def payloads(harness):
+    return json.loads((REPO / "tests" / "harnesses" / "payloads" / f"{harness}.json").read_text())
+
+
+def payload(harness, name, machine, **changes):
+    """One of them, as if it came from the scratch project."""
+    text = json.dumps(payloads(harness)[name])
+    text = text.replace("/home/user/project", str(machine.project)).replace("/home/user", str(machine.home))
+    return json.loads(text) | changes
