@@ -1,5 +1,6 @@
 """The `breaker` command, and the boundary at which errors become messages."""
 
+import gc
 import importlib
 import pkgutil
 import sys
@@ -47,6 +48,7 @@ def build(first_argument: str = "") -> typer.Typer:
 
 
 def main() -> None:
+    gc.freeze()  # else the collector walks all of typer and rich at exit
     try:
         build(*sys.argv[1:2])(prog_name="breaker")
     except BreakerError as error:

@@ -10,6 +10,8 @@ from breaker.lean.record import Record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from breaker.core.events import Bookmark, Call, Trip
 
 MAX_AGENTS = 32
@@ -60,6 +62,8 @@ class Session(Record):
     halt: Trip | None = None
     """A halt of the main agent, which holds for every subagent too."""
     subagent_halt: Trip | None = None
+    run_settings: dict[str, Any] = {}
+    """The `Config` fields that `breaker run` gave the latest hook. For display, so not in the journal."""
     forked_at: float = 0.0
     bookmarks: dict[str, Bookmark] = {}
 

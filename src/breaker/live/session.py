@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from breaker.core import engine
-from breaker.core.events import Ended, Reset
+from breaker.core.events import Ended, Prompted, Reset, Started
 from breaker.core.state import remember
 from breaker.live import companions, spending
 from breaker.live.visit import Visit
@@ -51,12 +51,16 @@ def handle(project: str, delivery: Delivery, now: float) -> Visit | None:
             return visit
         companions.attend(visit)
         _pass_on_context(delivery, verdict, held.checkpoint)
+        if run_log := os.environ.get(RUN_LOG):
+            session.run_settings = {"mode": config.mode, "session_usd": config.session_usd}
+        elif visit.saw(Started, Prompted):
+            session.run_settings = {}
         held.commit(records)
         if verdict.trips:
             from breaker.store.logs import add_incidents
 
             add_incidents(project, delivery.harness, delivery.session, verdict.trips)
-        if run_log := os.environ.get(RUN_LOG):
+        if run_log:
             from breaker.live.heartbeat import beat
 
             beat(run_log, visit)
