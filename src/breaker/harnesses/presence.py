@@ -8,7 +8,7 @@ from breaker import harnesses
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from breaker.harnesses.setup_protocol import Setup
+    from breaker.harnesses.setup_protocol import Json, Setup
 
 DATA_FOLDER = ".local/share/histori-breaker"
 """Under the home folder. XDG_DATA_HOME is not followed: a harness may not have the same value."""
@@ -34,6 +34,14 @@ def scopes(harness: str, project: str) -> list[str]:
 def has_runtime() -> bool:
     """Without it, hooks in settings do nothing, as on the machine of a teammate who lacks breaker."""
     return os.path.isfile(os.path.join(os.path.expanduser("~"), LAUNCHER))
+
+
+def handlers(settings: Json, event: str) -> list[Json]:
+    """Everyone's handlers for an event, in a file whose `hooks` hold lists of groups."""
+    groups = [
+        group.get("hooks") for group in settings.get("hooks", {}).get(event, []) if isinstance(group, dict)
+    ]
+    return [each for group in groups if isinstance(group, list) for each in group if isinstance(each, dict)]
 
 
 def mentions(path: str, *texts: str) -> bool:

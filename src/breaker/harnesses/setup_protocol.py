@@ -14,6 +14,8 @@ class Setup(Protocol):
     TITLE: str
     COMMENTS: bool
     """Whether the harness accepts comments in the hooks file."""
+    BOM: bool
+    """Whether it accepts a byte-order mark there."""
     HEADER: Json
     """Top-level keys that the hooks file must have."""
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from breaker import harnesses
@@ -24,17 +25,15 @@ class Finding(NamedTuple):
     text: str
 
 
-def examine(project: str, names: list[str], now: float) -> dict[str, list[Finding]]:
-    """Findings by subject. With no `names`, for every harness that has our hooks."""
-    names = names or [name for name in harnesses.NAMES if _scopes(name, project)]
+def examine(project: str, names: list[str], plugins: list[str], now: float) -> dict[str, list[Finding]]:
+    """Findings by subject. With no `names`, for every harness that has our hooks or is in `plugins`."""
+    names = names or [name for name in harnesses.NAMES if _scopes(name, project) or name in plugins]
     if not names:
         return {"Hooks": [Finding("problem", f"None are installed for this project. Run: {_run('init')}")]}
-    scopes = _scopes(names[0], project)
-    subjects = {
-        "Config": _config(project, now),
-        "Runtime": _runtime(_init(names[0], (scopes or [project])[0])),
-    }
-    subjects |= {setup(name).TITLE: _harness(name, project, now) for name in names}
+    subjects = {"Config": _config(project, now)}
+    if installs := [(name, scope) for name in names for scope in _scopes(name, project)]:
+        subjects["Runtime"] = _runtime(_init(*installs[0]))
+    subjects |= {setup(name).TITLE: _harness(name, project, name in plugins, now) for name in names}
     return {subject: list(_guarded(findings)) for subject, findings in subjects.items()}
 
 
@@ -44,6 +43,8 @@ def obstacles(name: str, project: str, scope: str | None) -> list[str]:
     try:
         with Draft(file).json() as document:
             ours = [(found.event, found.group, found.position or 0) for found in hook_entries.find(document)]
+        if document.text.startswith("\ufeff") and not setup(name).BOM:
+            return [f"{setup(name).TITLE} cannot read {file}, which has a byte-order mark. Save it without."]
         return setup(name).obstacles(project, file, ours)
     except BreakerError as error:
         return [str(error)]
@@ -71,17 +72,22 @@ def _runtime(remedy: str) -> Iterator[Finding]:
         yield Finding("ok", f"Current, on {recorded[0]}.")
 
 
-def _harness(name: str, project: str, now: float) -> Iterator[Finding]:
-    if not (scopes := _scopes(name, project)):
+def _harness(name: str, project: str, has_plugin: bool, now: float) -> Iterator[Finding]:
+    scopes = _scopes(name, project)
+    if has_plugin and not scopes:
+        yield Finding("note", "On through the plugin, whose hooks doctor does not try out.")
+        yield from _activity(name, project, Finding("note", "It never ran in this project."), now)
+        return
+    if not scopes:
         yield Finding("problem", f"No hooks are installed. {_init(name, project)}")
         return
     for scope in scopes:
         yield from _guarded(_entries(name, project, scope))
-    if failure := rehearsal.failure(name):
-        yield Finding("problem", f"The command does not work: {failure}. {_init(name, scopes[0])}")
-    else:
-        yield Finding("ok", "The command ran, and denied a made-up loop.")
-    yield from _activity(name, project, scopes[0], now)
+    if runtime.recorded():
+        failure = rehearsal.failure(name)
+        problem = Finding("problem", f"The command does not work: {failure}. {_init(name, scopes[0])}")
+        yield problem if failure else Finding("ok", "The command ran, and denied a made-up loop.")
+    yield from _activity(name, project, _never_ran(name, scopes[0], now), now)
 
 
 def _entries(name: str, project: str, scope: str | None) -> Iterator[Finding]:
@@ -101,26 +107,25 @@ def _entries(name: str, project: str, scope: str | None) -> Iterator[Finding]:
         yield Finding("problem", f"The MCP server's environment is gone. {_init(name, scope)} --mcp")
 
 
-def _activity(name: str, project: str, scope: str | None, now: float) -> Iterator[Finding]:
-    ran = 0.0
-    if paths := [path for path in journal.paths(project) if os.path.basename(path).startswith(f"{name}.")]:
-        ran = os.path.getmtime(paths[0])
-        yield Finding("ok", f"A hook last ran here {wording.duration(now - ran)} ago.")
-    recent = [
-        error
-        for error in logs.errors(project)
-        if error.get("harness") == name and now - parse_time(error.get("time")) < _RECENT_SECONDS
-    ]
-    if recent:
-        at = parse_time(recent[0].get("time"))
-        failed = f"A hook failed {wording.duration(now - at)} ago: {str(recent[0].get('error')).rstrip('.')}."
-        remedy = "Mend the cause; this clears once a later session runs without it."
-        mended = bool(paths) and next(journal.read(paths[0])).at > at
-        yield Finding("note", failed) if mended else Finding("problem", f"{failed} {remedy}")
-    elif not ran:
-        fresh = now - os.path.getmtime(setup(name).hooks_file(scope)) < _FIRST_RUN_SECONDS
-        advice = " ".join(setup(name).advice(scope))
-        yield Finding("note" if fresh else "problem", f"Installed, but never ran in this project. {advice}")
+def _activity(name: str, project: str, never_ran: Finding, now: float) -> Iterator[Finding]:
+    paths = [path for path in journal.paths(project) if os.path.basename(path).startswith(f"{name}.")]
+    if paths:
+        yield Finding("ok", f"A hook last ran here {wording.duration(now - os.path.getmtime(paths[0]))} ago.")
+    error = next((error for error in logs.errors(project) if error.get("harness") == name), {})
+    if now - (at := parse_time(error.get("time"))) < _RECENT_SECONDS:
+        failed = f"A hook failed {wording.duration(now - at)} ago: {str(error.get('error')).rstrip('.')}."
+        if paths and any(first.at > at for first in islice(journal.read(paths[0]), 1)):
+            yield Finding("note", f"{failed} A later session ran without it.")
+        else:
+            yield Finding("problem", f"{failed} Mend the cause; this clears after the next session.")
+    elif not paths:
+        yield never_ran
+
+
+def _never_ran(name: str, scope: str | None, now: float) -> Finding:
+    fresh = now - os.path.getmtime(setup(name).hooks_file(scope)) < _FIRST_RUN_SECONDS
+    advice = " ".join(setup(name).advice(scope))
+    return Finding("note" if fresh else "problem", f"Installed, but never ran in this project. {advice}")
 
 
 def _scopes(name: str, project: str) -> list[str | None]:

@@ -89,7 +89,9 @@ def remove(draft: Draft, harness: str) -> None:
     _remove(draft, keep=set())
     outer = _outer_tag(ours)
     with draft.json() as document:
-        if outer.get("header") and not document.get("hooks"):
+        # Hooks that the user has since put into our file need its header.
+        inherited = outer["levels"] >= _LIST_AND_HOOKS and document.get("hooks")
+        if outer.get("header") and not inherited:
             for key in setup(harness).HEADER:
                 document.remove(key)
     levels.prune(draft, ("hooks",), max(outer["levels"] - 1, 0))

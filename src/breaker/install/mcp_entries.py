@@ -22,19 +22,20 @@ _IN_JSON, _IN_TOML = "mcpServers", "mcp_servers"
 
 def require_lasting_environment() -> None:
     """Unlike the hook, the server needs the packages of this environment."""
-    source = invocation.source()
-    spec = f"{invocation.DISTRIBUTION}[mcp]"
-    spec = shlex.quote(f"{spec} @ {source}" if "://" in source else f"{source}[mcp]")
     if invocation.is_throwaway():
         raise BreakerError(
             "--mcp needs a lasting install, and this environment is a temporary one. "
-            f"Run `pipx install {spec}`, then `breaker init --mcp`."
+            f"Run `pipx install {_spec()}`, then `breaker init --mcp`."
         )
+    require_extra("--mcp")
+
+
+def require_extra(what: str) -> None:
     if not importlib.util.find_spec("mcp"):
         installer = f"{shlex.quote(sys.executable)} -m pip install"
         for marker, tool in (("pipx_metadata.json", "pipx"), ("uv-receipt.toml", "uv tool")):
             installer = f"{tool} install --force" if Path(sys.prefix, marker).exists() else installer
-        raise BreakerError(f"--mcp needs the mcp extra. Run `{installer} {spec}`, then try again.")
+        raise BreakerError(f"{what} needs the mcp extra. Run `{installer} {_spec()}`, then try again.")
 
 
 def install_launcher() -> None:
@@ -86,6 +87,11 @@ def remove(draft: Draft) -> None:
     with draft.json() as document:
         document.remove(_IN_JSON, NAME)
     levels.prune(draft, (_IN_JSON,), made)
+
+
+def _spec() -> str:
+    source = invocation.source()
+    return shlex.quote(f"{invocation.DISTRIBUTION}[mcp] @ {source}" if "://" in source else f"{source}[mcp]")
 
 
 def _server(made: int) -> dict[str, Any]:

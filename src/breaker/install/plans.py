@@ -96,9 +96,11 @@ def init(place: Place, names: list[str], *, unattended: bool, strict: bool, mcp:
 def uninstall(place: Place, names: list[str], *, dry_run: bool) -> Plan:
     def draft() -> Plan:
         plan = Plan(place)
+        staying = [setup(name) for name in harnesses.NAMES if name not in names]
+        shared = [each.mcp_file(place.scope) for each in staying if mentions_us(each.hooks_file(place.scope))]
         for name in names:
             # A file without our entries is none of our business, even if it is broken.
-            if mentions_us(path := setup(name).mcp_file(place.scope)):
+            if mentions_us(path := setup(name).mcp_file(place.scope)) and path not in shared:
                 mcp_entries.remove(plan.open(path))
             if mentions_us(path := setup(name).hooks_file(place.scope)):
                 hook_entries.remove(plan.open(path), name)

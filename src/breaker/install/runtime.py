@@ -1,10 +1,13 @@
 """The copy of the hook's code that outlives the environment which installed it. Standard library only."""
 
+import __future__
+
 import hashlib
 import marshal
 import os
 import shlex
 import shutil
+import subprocess
 import sys
 import time
 from functools import cache
@@ -13,10 +16,20 @@ from pathlib import Path
 
 import breaker
 from breaker.harnesses.presence import DATA_FOLDER, LAUNCHER
-from breaker.install.start import BUNDLE
+from breaker.install.start import BUNDLE, LENGTH_BYTES
 from breaker.store.drafts import write
 
-_NOT_FOR_HOOKS = ("audit", "cli", "install", "__main__.py")
+_NOT_FOR_HOOKS = (
+    "audit",
+    "cli",
+    "install",
+    "plugin",
+    "run",
+    "track",
+    "views",
+    "__main__.py",
+    "mcp_server.py",
+)
 _START = f"start.{sys.implementation.cache_tag}.pyc"
 _PREFIX = "runtime-"
 _GRACE_SECONDS = 3600
@@ -44,10 +57,15 @@ def folder() -> Path:
     return Path.home() / DATA_FOLDER / f"{_PREFIX}{content[:12]}"
 
 
+@cache
 def interpreter() -> str:
-    """The Python behind this one: no virtual environment, and no version manager's shim."""
+    """A Python that runs this one's bytecode: no virtual environment, and no version manager's shim."""
+    name = f"python3.{sys.version_info.minor}{getattr(sys, 'abiflags', '')}"
+    # A Linux distribution's own starts faster, and outlives the versions of pyenv, uv and conda.
+    if sys.platform == "linux" and _runs_our_bytecode(system := f"/usr/bin/{name}"):
+        return system
     # By way of the prefix, as Homebrew's and uv's are links that survive a patch release.
-    stable = Path(sys.base_prefix, "bin", f"python3.{sys.version_info.minor}{getattr(sys, 'abiflags', '')}")
+    stable = Path(sys.base_prefix, "bin", name)
     return str(stable) if stable.is_file() else os.path.realpath(vars(sys)["_base_executable"])
 
 
@@ -87,14 +105,36 @@ def install() -> None:
 def build(target: Path) -> None:
     """Fill a folder with the hook's source, and its bytecode for this Python."""
     target.mkdir(0o700, parents=True, exist_ok=True)
-    modules = {}
+    code, index = bytearray(), {}
     for name, source in _sources().items():
         _update(target / name, source)
         module = name.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
-        modules[module] = name, marshal.dumps(compile(source, name, "exec", dont_inherit=True, optimize=2))
-    _update(target / _START, MAGIC_NUMBER + bytes(12) + modules.pop("start")[1])
-    _update(target / BUNDLE, marshal.dumps(modules))
+        compiled = _compile(source, name)
+        if module == "start":
+            _update(target / _START, MAGIC_NUMBER + bytes(12) + compiled)
+        else:
+            index[module] = name, len(code), len(compiled)
+            code += compiled
+    table = marshal.dumps(index)
+    _update(target / BUNDLE, bytes(code) + table + len(table).to_bytes(LENGTH_BYTES))
     _update((target / _START).with_suffix(".sha256"), _checksum(target / _START))
+
+
+def _runs_our_bytecode(python: str) -> bool:
+    # Debian's minimal package has no json.
+    probe = "import importlib.util, json, _blake2, _json; print(importlib.util.MAGIC_NUMBER.hex(), end='')"
+    try:
+        done = subprocess.run([python, "-I", "-S", "-c", probe], capture_output=True, timeout=30)
+    except (OSError, subprocess.TimeoutExpired):
+        return False
+    return done.stdout == MAGIC_NUMBER.hex().encode()
+
+
+def _compile(source: bytes, name: str) -> bytes:
+    """Without docstrings, and with a compiler flag in place of importing `__future__` at run time."""
+    lean = source.replace(b"\nfrom __future__ import annotations\n", b"\n\n", 1)
+    flags = __future__.annotations.compiler_flag if lean != source else 0
+    return marshal.dumps(compile(lean, name, "exec", flags, dont_inherit=True, optimize=2))
 
 
 @cache

@@ -16,13 +16,22 @@ if TYPE_CHECKING:
     from typing import Any
 
 BUNDLE = f"start.{sys.implementation.cache_tag}.bundle"
+LENGTH_BYTES = 4
 
 
 class Bundle:
-    """A finder and loader. `modules` has each module's file and marshalled code, by name."""
+    """A finder and loader. The file holds each module's marshalled code, then an index, then its length.
 
-    def __init__(self, folder: str, modules: dict[str, tuple[str, bytes]]) -> None:
-        self.folder, self.modules = folder, modules
+    The index gives each module's source file, offset and size. A hook reads only the modules that it imports.
+    """
+
+    def __init__(self, folder: str) -> None:
+        self.folder = folder
+        self.file = open(f"{folder}/{BUNDLE}", "rb", buffering=0)  # noqa: SIM115
+        self.file.seek(-LENGTH_BYTES, 2)
+        length = int.from_bytes(self.file.read(LENGTH_BYTES))
+        self.file.seek(-LENGTH_BYTES - length, 2)
+        self.modules: dict[str, tuple[str, int, int]] = marshal.loads(self.file.read(length))
 
     def find_spec(self, name: str, *_: object, **__: object) -> Any:
         if name not in self.modules:
@@ -38,14 +47,15 @@ class Bundle:
         return None
 
     def exec_module(self, module: ModuleType) -> None:
-        exec(marshal.loads(self.modules[module.__name__][1]), vars(module))
+        _, offset, size = self.modules[module.__name__]
+        self.file.seek(offset)
+        exec(marshal.loads(self.file.read(size)), vars(module))
 
 
 def start(folder: str, harness: str) -> None:
     gc.disable()  # the process ends within milliseconds
     try:
-        with open(f"{folder}/{BUNDLE}", "rb", buffering=0) as file:
-            sys.meta_path.insert(0, Bundle(folder, marshal.loads(file.read())))
+        sys.meta_path.insert(0, Bundle(folder))
     except (OSError, EOFError, ValueError):
         sys.path.append(folder)  # another Python, or a damaged bundle: the source is there too
 

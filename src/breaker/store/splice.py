@@ -11,7 +11,7 @@ MAX_DEPTH = 100
 Key = str | int
 Where = tuple[Key, ...]
 
-_STRING = r'"(?:[^"\\]|\\.)*+"?'
+_STRING = r'"[^"\\]*(?:\\.[^"\\]*)*"?'
 _STRING_OR_COMMENT = re.compile(rf"{_STRING}|//[^\r\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
 _STRING_OR_STRUCTURE = re.compile(rf"{_STRING}|[\[\]{{}}]|NaN|Infinity|,[ \t\r\n]*+[\]}}]", re.DOTALL)
 _SEPARATORS = re.compile(r"[ \t\r\n,:]*")
@@ -38,6 +38,7 @@ class Document:
         self.text, self.name = text, name
         self._bom = text.startswith("\ufeff")
         self._bare = _STRING_OR_COMMENT.sub(self._blank_comment, " " * self._bom + text[self._bom :])
+        self._known: dict[_Item, list[_Item]] = {}
         self._newline = found[0] if (found := _NEWLINE.search(text)) else "\n"
         if self._bare[self._bom :] != text[self._bom :] or not self.blank:
             self._validate()
@@ -177,6 +178,7 @@ class Document:
     def _splice(self, start: int, end: int, new: str) -> None:
         self.text = self.text[:start] + new + self.text[end:]
         self._bare = self._bare[:start] + new + self._bare[end:]
+        self._known.clear()
 
     def _find(self, where: Where) -> _Item | None:
         if self.blank:
@@ -193,7 +195,9 @@ class Document:
         return item
 
     def _items(self, parent: _Item) -> list[_Item]:
-        items: list[_Item] = []
+        if parent in self._known:
+            return self._known[parent]
+        items = self._known[parent] = []
         opener = self._bare[parent.value]
         at = self._skip(parent.value + 1)
         while opener in "{[" and at < parent.end - 1:

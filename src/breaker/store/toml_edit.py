@@ -1,11 +1,11 @@
-"""Adding a table to a TOML file and taking it out again, keeping comments and layout."""
+"""Adding a table to a TOML file and taking it out again, keeping comments and layout.
+
+Only writing imports tomlkit: the plugins read without it.
+"""
 
 import re
 import tomllib
 from typing import Any
-
-import tomlkit
-from tomlkit.exceptions import TOMLKitError
 
 from breaker.errors import BreakerError
 from breaker.store.drafts import Draft
@@ -15,8 +15,8 @@ _BOM = "\ufeff"
 
 def read(draft: Draft) -> dict[str, Any]:
     try:
-        return _parse(draft.after or "").unwrap()
-    except (TOMLKitError, RecursionError) as error:
+        return tomllib.loads((draft.after or "").removeprefix(_BOM))
+    except (ValueError, RecursionError) as error:
         raise BreakerError(f"{draft.path} is not valid TOML: {error}. Correct it, then try again.") from None
 
 
@@ -31,7 +31,7 @@ def add_table(draft: Draft, parent: str, name: str, values: dict[str, Any]) -> N
     ]
     draft.after = text + newline * bool(text) + newline.join(lines) + newline
     if not _means(draft.after, expected):  # the parent is an inline table, which is closed to additions
-        document: Any = _parse(text)
+        document = _parse(text)
         document[parent][name] = _inline(values)
         draft.after = _BOM * text.startswith(_BOM) + document.as_string()
 
@@ -46,12 +46,14 @@ def remove_table(draft: Draft, parent: str, name: str) -> None:
         draft.after = re.sub(lead + table, "", text, flags=re.MULTILINE)
         if _means(draft.after, expected, without_parent):
             return
-    document: Any = _parse(text)
+    document = _parse(text)
     del document[parent][name]
     draft.after = _BOM * text.startswith(_BOM) + document.as_string()
 
 
 def _inline(value: Any) -> Any:
+    import tomlkit
+
     if not isinstance(value, dict):
         return tomlkit.item(value)
     table = tomlkit.inline_table()
@@ -59,12 +61,13 @@ def _inline(value: Any) -> Any:
     return table
 
 
-def _parse(text: str) -> tomlkit.TOMLDocument:
+def _parse(text: str) -> Any:
+    import tomlkit
+
     return tomlkit.parse(text.removeprefix(_BOM))
 
 
 def _means(text: str, *meanings: dict[str, Any]) -> bool:
-    """By tomllib, which is as strict as the program that will read the file."""
     try:
         return tomllib.loads(text.removeprefix(_BOM)) in meanings
     except tomllib.TOMLDecodeError:

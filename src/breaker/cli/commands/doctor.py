@@ -6,6 +6,7 @@ from breaker.cli.changes import Harnesses
 from breaker.cli.output import say
 from breaker.core import wording
 from breaker.install import doctor, plans
+from breaker.plugin import presence as plugin
 
 PANEL = "Set up"
 
@@ -18,7 +19,8 @@ def command(harness: Harnesses = None) -> None:
     Example: breaker doctor --harness codex
     """
     project = plans.Place.here(user=False).project
-    subjects = doctor.examine(project, plans.chosen(harness or []), time.time())
+    plugins = [name for name in plugin.HARNESSES if plugin.is_enabled(name, project)]
+    subjects = doctor.examine(project, plans.chosen(harness or []), plugins, time.time())
     for subject, findings in subjects.items():
         say(subject, "bold")
         for finding in findings:

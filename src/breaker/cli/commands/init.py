@@ -1,3 +1,4 @@
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -50,6 +51,13 @@ def command(
     _show_mode(config)
     for name in names:
         _show_harness(name, place)
+    if mcp:
+        say("  The MCP server is registered as breaker; the agent may ask you to approve it.")
+    if not place.user and not Path.cwd().samefile(place.project):
+        say()
+        say(
+            f"You are in a subfolder. Start the agent in {place.project}, where the hooks are.", "bold yellow"
+        )
     _show_next_steps(place, config, [] if harness else plans.others_in_use(place))
 
 
@@ -87,7 +95,7 @@ def _show_next_steps(place: plans.Place, config: Config, others: list[str]) -> N
     if config.mode == "warn":
         steps[f"{init} --unattended"] = "deny loops, not just warn"
     else:
-        steps["mode warn"] = "only warn"
+        steps["mode warn"] = "only warn in this project"
     steps |= {f"{init} --harness {name}": f"cover {setup(name).TITLE} too, which you use" for name in others}
     commands = {f"{invocation.prefix()} {step}": purpose for step, purpose in steps.items()}
     say()

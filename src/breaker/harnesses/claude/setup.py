@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import os
 
+from breaker.harnesses.presence import handlers
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from breaker.harnesses.setup_protocol import Json
 
 TITLE = "Claude Code"
 COMMENTS = False
+BOM = True
 HEADER: Json = {}
 MINIMUM_VERSION = "2.1.358"
 
@@ -18,6 +21,7 @@ _MATCHERS = {"PreToolUse": "*", "PostToolUseFailure": "^(?!Bash$)", "PermissionR
 # Claude Code starts no process for a filter that matches no tool. Copilot and Cursor also load this file,
 # ignore the filter, and have no batch event: without this one they would report calls and never results.
 _FILTERS = {"PostToolUse": {"if": "OnlyInCopilotOrCursor"}}
+_HANDLER_TYPES = ("command", "prompt", "agent", "http", "mcp_tool")
 _EVENTS = (
     "SessionStart",
     "UserPromptSubmit",
@@ -68,6 +72,10 @@ def advice(project: str | None) -> list[str]:
 def obstacles(project: str, file: str, ours: list[tuple[str, int, int]]) -> list[str]:
     from breaker.store.drafts import Draft
 
+    with Draft(file).json() as settings:
+        for handler in handlers(settings.get(), "PreToolUse"):
+            if (kind := handler.get("type")) not in _HANDLER_TYPES:
+                return [f"A PreToolUse hook of unknown type {kind!r} voids all of {file}. Correct it."]
     # The nearest file that has the key decides.
     for path in (
         os.path.join(project, ".claude", "settings.local.json"),

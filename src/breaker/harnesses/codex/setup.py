@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import os
 
+from breaker.harnesses.presence import handlers
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from breaker.harnesses.setup_protocol import Json
 
 TITLE = "Codex"
 COMMENTS = False
+BOM = False
 HEADER: Json = {}
 
 _EVENTS = (
@@ -43,12 +46,14 @@ def entries(command: str) -> dict[str, Json]:
 
 
 def objection(settings: Json) -> str:
-    for key in settings:
-        if key not in ("hooks", "description"):
-            return (
-                f'Codex ignores a hooks file that has the top-level key "{key}". Remove it, then try again.'
-            )
-    return ""
+    faults = [f'the top-level key "{key}"' for key in settings if key not in ("hooks", "description")]
+    for event in _EVENTS:
+        for handler in handlers(settings, event):
+            if handler.get("type") == "http":
+                faults.append('a handler of type "http"')
+            if isinstance(handler.get("timeout"), float):
+                faults.append("a timeout that is not a whole number")
+    return f"Codex ignores a hooks file that has {faults[0]}. Remove it, then try again." if faults else ""
 
 
 def advice(project: str | None) -> list[str]:

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import os
 
+from breaker.harnesses.presence import DATA_FOLDER, mentions
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from breaker.harnesses.setup_protocol import Json
 
 TITLE = "Copilot CLI"
 COMMENTS = False
+BOM = False
 HEADER: Json = {"version": 1}
 
 # This spelling picks the payloads that name their event.
@@ -31,7 +34,12 @@ def hooks_file(project: str | None) -> str:
 
 
 def mcp_file(project: str | None) -> str:
-    return os.path.join(_folder(project), "mcp.json" if project else "mcp-config.json")
+    if not project:
+        return os.path.join(_folder(None), "mcp-config.json")
+    # Copilot reads the second only where the first is missing.
+    first, second = os.path.join(project, ".mcp.json"), os.path.join(_folder(project), "mcp.json")
+    in_use = os.path.exists(second) and not os.path.exists(first)
+    return second if in_use or mentions(second, DATA_FOLDER) else first
 
 
 def entries(command: str) -> dict[str, Json]:

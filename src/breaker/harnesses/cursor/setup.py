@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
 TITLE = "Cursor"
 COMMENTS = False
+BOM = True  # not known
 HEADER: Json = {"version": 1}
 
 _EVENTS = (

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
 TITLE = "Gemini CLI"
 COMMENTS = True
+BOM = False
 HEADER: Json = {}
 
 _NAME = "breaker"

@@ -1,0 +1,56 @@
+"""The whole set-up as a new user does it: from a wheel or a git URL, in a throwaway environment."""
+
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from tests.support.claude import ClaudeSession
+from tests.support.machine import OUTER_ENV, REPO
+from tests.support.settings import brakes, hooks_file, installed_command, tree
+
+PIP = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
+
+
+@pytest.fixture(scope="module")
+def downloads(tmp_path_factory):
+    """A copy of the source, and a folder with its wheel and all that it takes to build and install it."""
+    source, wheels = tmp_path_factory.mktemp("source"), tmp_path_factory.mktemp("wheels")
+    shutil.copytree(REPO / "src", source / "src", ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("pyproject.toml", "README.md", "LICENSE"):
+        shutil.copy(REPO / name, source)
+    fetch = [*PIP, "download", "--retries", "0", "--dest", wheels, "hatchling", "pip"]
+    if subprocess.run(fetch, env=OUTER_ENV, capture_output=True).returncode:
+        pytest.skip("pip cannot reach a package index")
+    subprocess.run([*PIP, "wheel", "--wheel-dir", wheels, source], env=OUTER_ENV, check=True)
+    return source, wheels
+
+
+@pytest.mark.parametrize("origin", ["wheel", "git"])
+def test_pipx_run_is_the_whole_set_up(machine, downloads, origin):
+    source, wheels = downloads
+    spec = next(wheels.glob("histori_breaker-*.whl"))
+    if origin == "git":
+        identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
+        for arguments in (["init"], ["add", "-A"], [*identity, "commit", "-m", "Release"]):
+            machine.run("git", *arguments, cwd=source).check_returncode()
+        spec = f"git+file://{source}"
+    env = {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(wheels), "PIP_NO_COMPILE": "0"}
+    env |= {"PIPX_HOME": str(wheels / "pipx"), "PIPX_DEFAULT_BACKEND": "pip"}
+
+    def breaker(*arguments):
+        return machine.run(
+            sys.executable, "-m", "pipx", "run", "--spec", spec, "breaker", *arguments, env=env
+        )
+
+    done = breaker("init", "--mcp")
+    assert done.returncode == 1
+    assert "pipx install " in done.stderr
+    assert tree(machine.project) == {}
+
+    done = breaker("init", "--unattended")
+    assert done.returncode == 0, done.stderr
+    assert f"pipx run --spec {spec} breaker status" in done.stdout
+    shutil.rmtree(wheels / "pipx" / ".cache")
+    assert brakes(ClaudeSession(machine, command=installed_command(hooks_file(machine))))
