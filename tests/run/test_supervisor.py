@@ -90,6 +90,7 @@ def test_max_usd_is_the_budget(machine):
     done = machine.run(*breaker_run(source, "--max-usd", "1.5"))
     assert done.returncode == 3
     assert "$2.00 of its $1.50 budget" in done.stderr
+    assert "$2.00 of $1.50" in machine.breaker("status").stdout
 
 
 def test_a_stall_ends_the_run_but_a_slow_tool_does_not(machine):

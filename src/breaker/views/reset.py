@@ -30,7 +30,7 @@ def reset(project: str, now: float, prefix: str | None) -> str:
 def _meant(project: str, config: Config, now: float) -> session.Glance | None:
     """The tripped session, else the latest. A wrong guess would give a runaway a new budget."""
     tripped = [
-        seen for seen in session.lately(project, config, now, _DAY) if session.is_tripped(seen.state, config)
+        seen for seen in session.lately(project, config, now, _DAY) if session.is_tripped(seen, config)
     ]
     running = [seen for seen in tripped if seen.is_running(now)]
     if len(running) > 1:

@@ -101,20 +101,23 @@ def describe(project: str, seen: Glance, name: str, config: Config, now: float) 
     when = f"{activity}{', ' if seen.is_running(now) else ' '}{ago(seen.active_at, now)}"
     parts = quote(f"{seen.harness} {name}"), quote(state.model), count(state.calls, "call"), when
     paused = pause.covers(project, seen.id, now)
+    run = [Line(text="started by `breaker run`, in brake mode", tone="quiet")] if state.run_settings else []
     return [
-        Line(label="Session", text=" · ".join(filter(None, parts))),
-        *labelled("Circuit", [_PAUSED if paused else _circuit(state, config)]),
-        *labelled("Burn", burn(state, config)),
+        *labelled("Session", [Line(text=" · ".join(filter(None, parts))), *run]),
+        *labelled("Circuit", [_PAUSED if paused else _circuit(seen, config)]),
+        *labelled("Burn", burn(state, config.but(**state.run_settings))),
         *labelled("Fatigue", _fatigue(state, config)),
     ]
 
 
-def is_tripped(state: Session, config: Config) -> bool:
-    return _circuit(state, config).tone != "good"
+def is_tripped(seen: Glance, config: Config) -> bool:
+    return _circuit(seen, config).tone != "good"
 
 
-def _circuit(state: Session, config: Config) -> Line:
-    probe = events.Prompted(human=False)
+def _circuit(seen: Glance, config: Config) -> Line:
+    state, probe = seen.state, events.Prompted(human=False)
+    if seen.activity != "ended":  # a run's settings end with it
+        config = config.but(**state.run_settings)
     if halt := circuit.holding_halt(state, probe, config):
         return Line(text=still_halted(halt)[1].removeprefix("breaker "), tone="bad")
     for _, finding in detectors.run(detectors.BUDGETS, state, probe, config):
