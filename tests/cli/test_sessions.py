@@ -4,6 +4,7 @@ import os
 import pytest
 
 from breaker.audit import transcribed
+from breaker.lean.clock import format_time
 from tests.support.history import PastClaude, past_codex, undated
 from tests.support.screens import FIRST, NASTY, SECOND, START, loop
 
@@ -95,6 +96,22 @@ def test_a_message_copied_into_a_fork_counts_once_whatever_is_cached(machine, cl
     assert listed(cli)[FIRST]["tokens"]["input"] == 55
     parent.path.unlink()
     assert listed(cli)[FIRST]["tokens"]["input"] == 3055
+
+
+def test_a_parent_that_outlives_its_fork_keeps_its_messages(machine, cli):
+    parent = PastClaude(machine, SECOND).prompt().bash(input=1000)
+    fork = parent.fork(machine, FIRST).bash(input=50)
+    queued = json.dumps({"type": "queue-operation", "timestamp": format_time(fork.at - 30)})
+    fork.path.write_text(f"{queued}\n{fork.path.read_text()}")
+    parent.at = fork.at + 60
+    parent.bash(input=1)
+    assert [row["tokens"]["input"] for row in listed(cli).values()] == [50, 1001]
+
+
+@pytest.mark.parametrize("count", [-5, 10**400, "many"], ids=["negative", "huge", "text"])
+def test_an_impossible_count_is_a_broken_line(machine, cli, count):
+    PastClaude(machine, FIRST).prompt().bash(input=count).bash(input=7)
+    assert listed(cli)[FIRST]["tokens"]["input"] == 7
 
 
 def test_a_message_over_several_lines_counts_once_at_its_largest(machine, cli):

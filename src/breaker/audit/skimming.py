@@ -1,6 +1,8 @@
 """Summing up one transcript with its subagents' files, without running the detectors."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 from breaker import harnesses
@@ -8,11 +10,14 @@ from breaker.core.events import Attempted, Event, Prompted, Spent
 from breaker.core.summary import Summary, Tally
 from breaker.core.wording import quote
 from breaker.harnesses.transcripts import NotATranscript, Transcript
+from breaker.lean import json
+from breaker.lean.clock import parse_time
 from breaker.lean.digest import digest
 from breaker.lean.record import Record
 from breaker.live.anchor import is_substantive
 
 GOAL_CHARS = 200
+_OPENING_LINES = 50
 _SKIMMED = ("claude", "codex")
 """The adapters with a `skim` module. The others' transcripts are read in full."""
 _WRONG_SHAPE = (ValueError, TypeError, LookupError, AttributeError, OverflowError)
@@ -24,7 +29,7 @@ class Skimmed(Record):
     messages: str = ""
     """The hashes of all message ids, copies included, with spaces between."""
     span: list[float] = []
-    """The first and last time, copies included."""
+    """The times of the first and the last line, which put a fork after its parent."""
 
 
 def message_hash(spent: Spent) -> str:
@@ -37,6 +42,7 @@ def skim(path: str, copied: str, prices: dict[str, dict[str, float]], keep_goal:
     goal, last = "", 0.0
     try:
         transcript = Transcript(path)
+        first = _first_time(transcript.path)
         for event in _events(transcript):
             last = max(last, event.at)
             if isinstance(event, Spent):
@@ -52,7 +58,16 @@ def skim(path: str, copied: str, prices: dict[str, dict[str, float]], keep_goal:
     except (NotATranscript, OSError):
         return Skimmed(summary=Summary())
     summary = tally.summary(prices).but(goal=goal)
-    return Skimmed(summary=summary, messages=" ".join(sorted(messages)), span=[transcript.opened.at, last])
+    return Skimmed(summary=summary, messages=" ".join(sorted(messages)), span=[first, last])
+
+
+def _first_time(path: Path) -> float:
+    """A fork's copies keep their times, but a line of its own may come before them."""
+    with path.open("rb") as file:
+        for line in islice(file, _OPENING_LINES):
+            with suppress(*_WRONG_SHAPE):
+                return parse_time(json.loads(line)["timestamp"])
+    return 0.0
 
 
 def _is_goal(prompt: Prompted) -> bool:

@@ -137,7 +137,8 @@ def _course(records: Iterable[events.Event]) -> list[_Attempt | events.Event]:
     numbered: dict[tuple[str, int], _Attempt] = {}
     for record in records:
         match record:
-            case events.Attempted():
+            # A result that outlives its turn comes with a second, inferred attempt.
+            case events.Attempted() if record.deniable or (record.agent, record.call.number) not in numbered:
                 numbered[record.agent, record.call.number] = _Attempt(at=record.at, call=record.call)
                 course.append(numbered[record.agent, record.call.number])
             case events.Finished() if attempt := numbered.get((record.agent, record.call.number)):

@@ -8,6 +8,7 @@ from breaker.lean.clock import format_time
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
+    from typing import Any
 
     Rate = tuple[str, int, list[float]]
     """From which day and above which prompt size, and the five prices in the order of `cost`."""
@@ -35,6 +36,13 @@ def cost(
         return None
     counts = input, output, cache_read, max(cache_write - cache_write_1h, 0), cache_write_1h
     return sum(count * price for count, price in zip(counts, prices, strict=True)) / 1e6
+
+
+def token_count(reported: Any) -> int:
+    """A count from a transcript. One that no session can have raises ValueError, as a broken line does."""
+    if not 0 <= (count := int(reported or 0)) < 10**13:
+        raise ValueError("not a token count")
+    return count
 
 
 def public_name(model: str) -> str | None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from breaker import __version__
 from breaker.audit.curves import Chart
 from breaker.core import wording
-from breaker.core.summary import Summary, add_up, grouped
+from breaker.core.summary import Summary, add_up
 from breaker.errors import BreakerError
 from breaker.views import report_data, sessions
 from breaker.views.lookup import short_ids
@@ -52,7 +52,7 @@ def page(report: Report, now: float) -> str:
 {_section(f"Spend by {report.unit}", _spend(report), report_data.NO_SPEND)}
 <div class="pair">
 {_section("Spend by model", _models(report), report_data.NO_SPEND)}
-{_section("Incidents by detector", _incidents(report), report_data.NO_INCIDENTS)}
+{_section("Incidents by detector", _incidents(report), report.no_incidents)}
 </div>
 {_section("Signal rate by context size", _curves(report.charts), report_data.NO_CURVES)}
 {_section("Costliest sessions", _sessions(report.sessions, now), "No sessions yet.")}
@@ -84,8 +84,8 @@ def _spend(report: Report) -> str:
 
 
 def _models(report: Report) -> str:
-    groups = grouped(report.spend, "model").items()
-    return bars([(name or "unknown", add_up(each).usd or 0, sessions.price(each)) for name, each in groups])
+    groups = sessions.largest(report.spend, "model").items()
+    return bars([(name, add_up(each).usd or 0, sessions.price(each)) for name, each in groups])
 
 
 def _incidents(report: Report) -> str:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from breaker.audit.curves import Chart
 from breaker.core import wording
-from breaker.core.summary import grouped
 from breaker.views import report_data, sessions
 from breaker.views.grid import Cell, Row, bar, fit, grid, heading, paragraph, text_of, trimmed
 from breaker.views.lines import Line
@@ -27,19 +26,21 @@ def rows(report: Report, width: int) -> list[Row]:
     if report.sessions:
         found += paragraph(sessions.totals(report.sessions), width)
     else:
-        found += paragraph("No sessions to report on. `breaker report --all` covers every project.", width)
+        found += paragraph(
+            "No sessions." + " With --all, every project's are read." * (not report.everywhere), width
+        )
     found += heading(f"Spend by {report.unit}")
     periods = [(label, usd, wording.dollars(usd)) for label, usd in report.periods]
     found += _bars(periods, "accent", width) or paragraph(report_data.NO_SPEND, width, "quiet")
     if report.spend:
         found += [
             *heading("Spend by model"),
-            *sessions.spend_table("Model", grouped(report.spend, "model"), width),
+            *sessions.spend_table("Model", sessions.largest(report.spend, "model"), width),
         ]
         found += paragraph(sessions.price_note(report.spend), width, "quiet")
     found += heading("Incidents by detector")
     counts = [(name, float(number), f"{number:,}") for name, number in report.incidents.items()]
-    found += _bars(counts, "warning", width) or paragraph(report_data.NO_INCIDENTS, width, "quiet")
+    found += _bars(counts, "warning", width) or paragraph(report.no_incidents, width, "quiet")
     found += heading("Signal rate by context size")
     found += paragraph(report_data.ABOUT_CURVES if report.charts else report_data.NO_CURVES, width, "quiet")
     for chart in report.charts:

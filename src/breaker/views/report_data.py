@@ -19,7 +19,6 @@ from breaker.views.log import detector_name
 from breaker.views.sessions import choose
 
 NO_SPEND = "No priced tokens yet."
-NO_INCIDENTS = "No incidents."
 NO_CURVES = "No counts yet. They grow as the hooks watch your sessions, in any project."
 ABOUT_CURVES = (
     "Signals are failed and repeated calls, re-reads, undone edits and failed checks, weighted, per 100 "
@@ -29,13 +28,25 @@ _LABELS = {"day": "%b %d", "week": "%b %d", "month": "%b %Y", "year": "%Y"}
 
 
 class Report(Record):
-    scope: str
+    project: str
+    everywhere: bool
     sessions: list[Summary]
     unit: str
     usd_by_period: dict[date, float]
     incidents: dict[str, int]
     """Episodes by the detector's full name."""
     charts: list[curves.Chart]
+
+    @property
+    def scope(self) -> str:
+        return "all projects" if self.everywhere else self.project
+
+    @property
+    def no_incidents(self) -> str:
+        watched, every = sum(summary.watched for summary in self.sessions), len(self.sessions)
+        return "No incidents." + f" Breaker watched {watched:,} of {count(every, 'session')}." * (
+            watched < every
+        )
 
     @property
     def spend(self) -> list[Spend]:
@@ -61,7 +72,8 @@ def gather(
             detectors.update(_episodes(other, since))
     unit, periods = spend_over_time(summaries)
     return Report(
-        scope="all projects" if everywhere else project,
+        project=project,
+        everywhere=everywhere,
         sessions=summaries,
         unit=unit,
         usd_by_period=periods,

@@ -11,7 +11,7 @@ from breaker.audit.timeline import Stretch, Timeline, read_timeline
 from breaker.audit.transcribed import Progress
 from breaker.core import events, wording
 from breaker.core.messages import for_person
-from breaker.core.summary import Spend, Summary, add_up, grouped
+from breaker.core.summary import add_up, grouped
 from breaker.lean.clock import format_time
 from breaker.views import incidents, sessions
 from breaker.views.grid import Row, fit, heading, paragraph, width_of
@@ -29,7 +29,6 @@ _KINDS = {
 _LANDMARKS = {events.Compacted: "context compacted", events.Reset: "breaker was reset"}
 _LABEL = 9
 _TIME = 7
-_AGENTS_SHOWN = 12
 
 
 def find(project: str, prefix: str, everywhere: bool, progress: Progress) -> tuple[Known, Timeline]:
@@ -72,9 +71,12 @@ def detail(known: Known, timeline: Timeline, now: float, width: int) -> list[Row
             *_entries(timeline, bool(known.journal), width),
         ]
     if summary.spend:
-        rows += [*heading("Spend"), *sessions.spend_table("Model", grouped(summary.spend, "model"), width)]
+        rows += [
+            *heading("Spend"),
+            *sessions.spend_table("Model", sessions.largest(summary.spend, "model"), width),
+        ]
         if any(spend.agent for spend in summary.spend):
-            rows += [[], *sessions.spend_table("Agent", _by_agent(summary), width)]
+            rows += [[], *sessions.spend_table("Agent", sessions.largest(summary.spend, "agent"), width)]
     notes = [sessions.price_note(summary.spend)] if summary.spend else []
     if summary.watched and not known.journal:
         source = "the timeline is a replay of its transcript" if known.transcripts else "it has no timeline"
@@ -100,14 +102,6 @@ def as_json(known: Known, timeline: Timeline) -> dict[str, Any]:
             for trip in _trips_with_facts(known, timeline)
         ],
     }
-
-
-def _by_agent(summary: Summary) -> dict[str, list[Spend]]:
-    groups = list(grouped(summary.spend, "agent").items())
-    shown = {agent or "main": spends for agent, spends in groups[:_AGENTS_SHOWN]}
-    if rest := groups[_AGENTS_SHOWN:]:
-        shown[f"{len(rest)} more"] = [spend for _, spends in rest for spend in spends]
-    return shown
 
 
 def _figures(

@@ -5,7 +5,7 @@ from typing import Any
 from breaker import harnesses
 from breaker.audit.sessions import Known
 from breaker.core import price_table, wording
-from breaker.core.summary import TOKENS, Spend, Summary, add_up
+from breaker.core.summary import TOKENS, Spend, Summary, add_up, grouped
 from breaker.errors import BreakerError
 from breaker.harnesses.transcripts import READABLE
 from breaker.lean.clock import format_time
@@ -16,6 +16,7 @@ from breaker.views.times import moment
 _ONE_LINE_WIDTH = 120
 _MODEL_WIDTH = 22
 _ID_WIDTH = 18
+_GROUPS_SHOWN = 10
 
 
 def choose(known: list[Known], since: float, harness: str | None = None) -> list[Known]:
@@ -93,14 +94,23 @@ def price(spends: list[Spend]) -> str:
     return wording.dollars(usd) + "+" * any(spend.usd is None for spend in spends)
 
 
+def largest(spends: list[Spend], field: str) -> dict[str, list[Spend]]:
+    """By `model` or `agent`, under the names to show, with a long tail as one."""
+    groups = list(grouped(spends, field).items())
+    if len(groups) > _GROUPS_SHOWN:
+        rest = groups[_GROUPS_SHOWN - 1 :]
+        groups[_GROUPS_SHOWN - 1 :] = [(f"{len(rest)} more", [spend for _, each in rest for spend in each])]
+    return {name or ("main" if field == "agent" else "unknown"): each for name, each in groups}
+
+
 def spend_table(title: str, groups: dict[str, list[Spend]], width: int) -> list[Row]:
     cells = [header(title, "Input", "Output", "Cache read", "Cache write", "Cost", "")]
-    largest = max(add_up(spends).usd or 0 for spends in groups.values())
+    most = max(add_up(spends).usd or 0 for spends in groups.values())
     for name, spends in groups.items():
         total = add_up(spends)
         counts = map(wording.tokens, (total.input, total.output, total.cache_read, total.cache_write))
-        share: Cell = (bar(total.usd or 0, largest, 8) if len(groups) > 1 else "", "accent")
-        cells.append([short_model(name) or "unknown", *counts, (price(spends), "strong"), share])
+        share: Cell = (bar(total.usd or 0, most, 8) if len(groups) > 1 else "", "accent")
+        cells.append([short_model(name), *counts, (price(spends), "strong"), share])
     return grid(cells, width, flexible=0, right=range(1, 6))
 
 

@@ -20,7 +20,7 @@ def skim(line: bytes, memory: dict[str, Any]) -> list[Event]:
     found: list[Event] = [spent] if spent else []
     for block in usage.blocks(relayed):
         if block.get("type") == "tool_use":
-            call = Call(tool=block["name"], kind="other", key="", id=block.get("id") or "")
+            call = Call(tool=block["name"], kind="other", key="", id=str(block.get("id") or ""))
             at = parse_time(relayed.get("timestamp"))
             found.append(Attempted(at=at, agent=usage.agent_of(relayed), call=call))
     return found

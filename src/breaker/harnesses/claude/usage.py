@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from breaker.core.events import Spent
+from breaker.core.prices import token_count
 from breaker.core.prompts import prompted
 from breaker.lean import json
 from breaker.lean.clock import parse_time
@@ -65,12 +66,12 @@ def counts(record: dict[str, Any]) -> Spent | None:
         agent=agent_of(record),
         message=str(message.get("id") or ""),
         model=str(message.get("model") or ""),
-        input=int(usage.get("input_tokens") or 0),
-        output=int(usage.get("output_tokens") or 0),
-        cache_read=int(usage.get("cache_read_input_tokens") or 0),
-        cache_write=int(usage.get("cache_creation_input_tokens") or 0),
-        cache_write_1h=int((usage.get("cache_creation") or {}).get("ephemeral_1h_input_tokens") or 0),
-        thinking_tokens=int((usage.get("output_tokens_details") or {}).get("thinking_tokens") or 0),
+        input=token_count(usage.get("input_tokens")),
+        output=token_count(usage.get("output_tokens")),
+        cache_read=token_count(usage.get("cache_read_input_tokens")),
+        cache_write=token_count(usage.get("cache_creation_input_tokens")),
+        cache_write_1h=token_count((usage.get("cache_creation") or {}).get("ephemeral_1h_input_tokens")),
+        thinking_tokens=token_count((usage.get("output_tokens_details") or {}).get("thinking_tokens")),
     )
 
 

@@ -7,6 +7,7 @@ and `copied_at` for as long as the lines are a fork's copy of its parent's histo
 from __future__ import annotations
 
 from breaker.core.events import ModelSeen, Spent
+from breaker.core.prices import token_count
 from breaker.core.prompts import prompted
 from breaker.lean import json
 from breaker.lean.clock import parse_time
@@ -124,7 +125,7 @@ def _increase(info: Fields, memory: Fields) -> list[int]:
 
 
 def _counts(usage: Fields) -> list[int]:
-    return [int(usage.get(name) or 0) for name in _COUNTS]
+    return [token_count(usage.get(name)) for name in _COUNTS]
 
 
 def _spent(counts: list[int], model: str, message: str = "") -> list[Event]:
