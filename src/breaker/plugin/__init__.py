@@ -1,0 +1,1 @@
+"""The Python side of the Claude Code and Codex plugins. Standard library only: they install nothing."""

@@ -1,0 +1,94 @@
+"""The slash commands, asked as plugin/mod.js asks, of a Python that has no third-party package."""
+
+import json
+import sys
+
+import pytest
+
+from breaker.plugin.presence import is_enabled
+from tests.support import plugin
+from tests.support.claude import ClaudeSession
+from tests.support.machine import REPO
+
+
+@pytest.fixture
+def slash(machine):
+    plugin.offer_python(machine, sys.executable)
+
+    def ask(command, arguments=""):
+        asked = {
+            "session_id": "mine",
+            "cwd": str(machine.project),
+            "command": command,
+            "arguments": arguments,
+        }
+        done = machine.run("sh", REPO / "plugin" / "launch.sh", REPO, "command", stdin=json.dumps(asked))
+        return json.loads(done.stdout)
+
+    return ask
+
+
+def test_status_log_and_report_show_a_loop_and_status_keeps_to_its_own_session(machine, slash):
+    assert "none yet" in slash("status")["text"]
+    slash("mode", "brake")
+    session = ClaudeSession(machine, "mine")
+    for _ in range(7):
+        session.bash("make", "Exit code 2\nmake: *** No targets.")
+    ClaudeSession(machine, "other").bash("ls", "a.py")
+    assert "the halt still holds" in slash("status")["text"]
+    assert "claude other" in slash("status", "oth")["text"]
+    assert "denied 2 times, halted" in slash("log", "1")["text"]
+    assert "repeated failure" in slash("report")["text"]
+
+
+def test_goal_is_pinned_shown_and_cleared(slash):
+    assert "Pinned" in slash("goal", " Port \x1b[2Jthe importer\nand its tests ")["text"]
+    shown = slash("goal")["text"]
+    assert "the importer\nand its tests" in shown and "\x1b" not in shown
+    slash("goal", "--clear")
+    assert "No goal yet" in slash("goal")["text"]
+
+
+def test_report_writes_a_page(machine, slash):
+    assert slash("report", '--html "my report.html"')["text"] == f"Wrote {machine.project}/my report.html"
+    assert (machine.project / "my report.html").read_text().startswith("<!doctype html>")
+
+
+def test_share_prints_the_curve_and_a_link(machine, slash):
+    session = ClaudeSession(machine, "mine")
+    session.spend(input_tokens=50_000)
+    session.bash("ls", "a.py")
+    session.stop()
+    text = slash("share", "--repo some/where")["text"]
+    assert '"model": "claude-opus-5-6"' in text and "CC0" in text
+    assert "https://github.com/some/where/issues/new?" in text
+
+
+def test_break_names_a_file_that_clear_restores(machine, slash):
+    ClaudeSession(machine, "mine").start()
+    context = slash("break", "Stress the dates.")["context"]
+    assert context.endswith("The user adds: Stress the dates.")
+    with open(next(word for word in context.split() if word.endswith(".md")), "w") as file:
+        file.write("The zebra parser is done.")
+    ClaudeSession(machine, "mine").send("SessionEnd", reason="clear")
+    assert "The zebra parser is done." in ClaudeSession(machine, "fresh").start("clear").context
+
+
+@pytest.mark.parametrize("command", ["status", "log", "mode", "report", "share"])
+def test_a_wrong_argument_is_named(slash, command):
+    answer = slash(command, "$(nonsense)")
+    assert answer["failed"] and "$(nonsense)" in answer["text"]
+
+
+def test_the_nearest_settings_say_whether_the_plugin_is_on(machine):
+    def write(path, text):
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(text)
+        return [is_enabled(harness, str(machine.project)) for harness in ("claude", "codex")]
+
+    on, off = (json.dumps({"enabledPlugins": {"breaker@histori": value}}) for value in (True, False))
+    assert write(machine.home / ".claude" / "settings.json", "\ufeff" + on) == [True, False]
+    assert write(machine.project / ".claude" / "settings.local.json", off) == [False, False]
+    codex = machine.home / ".codex" / "config.toml"
+    assert write(codex, '[plugins."breaker@histori"]\nenabled = true\n') == [False, True]
+    assert write(codex, '[plugins."breaker@histori"') == [False, False]
