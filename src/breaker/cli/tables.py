@@ -1,6 +1,6 @@
 """Tables that fit the terminal. A cell is a `Text`, or a string, which is made harmless."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 from rich.console import RenderableType
 from rich.table import Column, Table
@@ -18,10 +18,8 @@ def table(
     rows: Iterable[Sequence[Cell]],
     *,
     flexible: str = "",
-    right: Collection[str] = (),
-    wrap: bool = False,
 ) -> Table:
-    """The `flexible` column gets the width that the others leave, and is cut to it, or wrapped."""
+    """The `flexible` column gets the width that the others leave, and is cut to it."""
     cells = [[_one_line(cell) for cell in row] for row in rows]
     widths = [
         max(cell.cell_len for cell in column) for column in zip(map(Text, headers), *cells, strict=True)
@@ -34,9 +32,8 @@ def table(
         Column(
             Text(header),
             width=width,
-            justify="right" if header in right else "left",
-            no_wrap=not wrap,
-            overflow="fold" if wrap else "ellipsis",
+            no_wrap=True,
+            overflow="ellipsis",
         )
         for header, width in zip(headers, widths, strict=True)
     ]
@@ -44,14 +41,6 @@ def table(
     for row in cells:
         built.add_row(*row)
     return built
-
-
-def fields(rows: Iterable[tuple[str, Cell]]) -> Table:
-    """Labels, each with a text that wraps beside it."""
-    grid = Table.grid(Column(style="bold", no_wrap=True), Column(overflow="fold"), padding=(0, _GAP))
-    for label, cell in rows:
-        grid.add_row(plain(label), plain(cell) if isinstance(cell, str) else cell)
-    return grid
 
 
 def show(renderable: RenderableType) -> None:
