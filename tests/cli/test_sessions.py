@@ -216,7 +216,10 @@ def test_the_cache_holds_scrubbed_goals_and_none_with_the_anchor_off(machine, cl
     assert "zebra" in cli("sessions") + cli("sessions", "--all")
     assert KEY[:20] not in machine.stored_text() + cli("sessions", FIRST)
     machine.configure(anchor={"enabled": False})
-    assert "zebra" not in cli("sessions") + cli("sessions", "--all") + machine.stored_text()
+    assert (
+        "zebra"
+        not in cli("sessions") + machine.stored_text() + cli("sessions", "--all") + machine.stored_text()
+    )
 
 
 def test_another_projects_anchor_setting_is_honoured(machine, cli):
@@ -233,6 +236,13 @@ def test_a_custom_command_is_no_goal(machine, cli):
     PastClaude(machine, FIRST).prompt(command).prompt("Fix what the review has found.").bash()
     assert listed(cli)[FIRST]["goal"] == "Fix what the review has found."
     assert "> /review\n" in cli("sessions", FIRST)
+
+
+def test_a_short_prompt_is_the_goal_where_there_is_no_other(machine, cli):
+    past = PastClaude(machine, FIRST).prompt("fix the build").bash()
+    assert listed(cli)[FIRST]["goal"] == "fix the build"
+    past.prompt("I mean the nightly build on Windows.")
+    assert listed(cli)[FIRST]["goal"] == "I mean the nightly build on Windows."
 
 
 def test_untrusted_text_stays_text_and_fits(machine, cli):

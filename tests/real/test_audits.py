@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.real.pinned import binary
-from tests.real.programs import CLAUDE, CODEX_CODE_MODE
+from tests.real.programs import CLAUDE, CODEX, CODEX_CODE_MODE
 from tests.real.steps import Reply, Shell, Spawn, Usage
 from tests.real.work import init
 from tests.support.machine import OUTER_ENV
@@ -40,9 +40,9 @@ def test_a_session_with_a_subagent_and_its_fork(machine, program, watched):
     assert all(row["watched"] == watched for row in rows)
 
 
-@pytest.mark.parametrize("program", [CLAUDE, CODEX_CODE_MODE], ids=str)
-def test_tokens_and_dollars_agree_with_ccusage(machine, program):
-    program.run(machine, [spending(Shell(f"echo {number}"), 1000 * number) for number in (1, 2, 3)])
+@pytest.mark.parametrize(("program", "model"), [(CLAUDE, "claude-opus-4-8"), (CODEX, "gpt-5.5")], ids=str)
+def test_tokens_and_dollars_agree_with_ccusage(machine, program, model):
+    program.run(machine, [spending(Shell(f"echo {n}"), 1000 * n) for n in (1, 2, 3)], model=model)
     [row] = listed(machine)
     argv = binary("ccusage"), "session", "--offline", "--json"
     theirs = json.loads(machine.run(*argv, env={"PATH": OUTER_ENV["PATH"]}).stdout)["totals"]

@@ -24,7 +24,7 @@ class Cache:
     """A value for each path, valid while its stamp is the same. Paths that a run does not use are dropped."""
 
     def __init__(self, scope: str) -> None:
-        self._path = os.path.join(user_folder(), "cache", f"{digest(scope)}.json")
+        self._path = _path_of(scope)
         self._version = digest(__version__, price_table.TABLE, price_table.DATE)
         self._old = self._load()
         self._new: dict[str, Any] = {}
@@ -56,6 +56,18 @@ class Cache:
             if isinstance(stored, CacheFile) and stored.version == self._version:
                 return stored.entries
         return {}
+
+
+def forget_goals(*scopes: str) -> None:
+    """Delete those of these caches that hold prompt text."""
+    for path in map(_path_of, scopes):
+        with suppress(OSError, BreakerError):
+            if b'"goal":' in (files.read(path, _MAX_BYTES) or b""):
+                files.remove(path)
+
+
+def _path_of(scope: str) -> str:
+    return os.path.join(user_folder(), "cache", f"{digest(scope)}.json")
 
 
 def file_stamp(*paths: str | os.PathLike[str]) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import reduce
 
 from breaker.audit import transcribed
-from breaker.audit.cache import Cache, file_stamp
+from breaker.audit.cache import Cache, file_stamp, forget_goals
 from breaker.audit.projects import Projects
 from breaker.audit.skimming import GOAL_CHARS
 from breaker.core.summary import Summary, joined
@@ -12,6 +12,8 @@ from breaker.core.wording import quote
 from breaker.errors import BreakerError
 from breaker.lean.record import Record
 from breaker.store import goals, journal, summaries
+
+_EVERYWHERE = ""
 
 
 class Known(Record):
@@ -29,7 +31,10 @@ def known_sessions(
     project: str, *, everywhere: bool = False, progress: transcribed.Progress = lambda done, total: None
 ) -> list[Known]:
     """The project's sessions, or all of the user's; the one that was active longest ago first."""
-    projects, cache = Projects(project), Cache("" if everywhere else project)
+    projects = Projects(project)
+    if not projects.config(project).anchor_enabled:
+        forget_goals(_EVERYWHERE, project)
+    cache = Cache(_EVERYWHERE if everywhere else project)
     found: dict[tuple[str, str], Known] = {}
     read = transcribed.read_all(None if everywhere else project, projects, cache, progress)
     for path, transcript in read.items():

@@ -39,7 +39,7 @@ def message_hash(spent: Spent) -> str:
 def skim(path: str, copied: str, prices: dict[str, dict[str, float]], keep_goal: bool) -> Skimmed:
     """`copied` has the hashes of the messages to leave out, as in `Skimmed.messages`."""
     tally, messages, calls = Tally(set(copied.split())), set(), set()
-    goal, last = "", 0.0
+    goal, short_goal, last = "", "", 0.0
     try:
         transcript = Transcript(path)
         first = _first_time(transcript.path)
@@ -52,12 +52,15 @@ def skim(path: str, copied: str, prices: dict[str, dict[str, float]], keep_goal:
                 if event.call.id in calls:
                     continue  # a subagent's call can be both relayed and in its own file
                 calls.add(event.call.id)
-            elif keep_goal and not goal and isinstance(event, Prompted) and _is_goal(event):
-                goal = quote(event.text, GOAL_CHARS)
+            elif keep_goal and not goal and isinstance(event, Prompted) and event.human and not event.agent:
+                if is_substantive(event.text):
+                    goal = quote(event.text, GOAL_CHARS)
+                elif not event.text.lstrip().startswith("/"):
+                    short_goal = short_goal or quote(event.text)
             tally.add(event)
     except (NotATranscript, OSError):
         return Skimmed(summary=Summary())
-    summary = tally.summary(prices).but(goal=goal)
+    summary = tally.summary(prices).but(goal=goal or short_goal)
     return Skimmed(summary=summary, messages=" ".join(sorted(messages)), span=[first, last])
 
 
@@ -68,10 +71,6 @@ def _first_time(path: Path) -> float:
             with suppress(*_WRONG_SHAPE):
                 return parse_time(json.loads(line)["timestamp"])
     return 0.0
-
-
-def _is_goal(prompt: Prompted) -> bool:
-    return prompt.human and not prompt.agent and is_substantive(prompt.text)
 
 
 def _events(transcript: Transcript) -> Iterator[Event]:

@@ -80,7 +80,7 @@ def _tiles(report: Report) -> str:
 
 def _spend(report: Report) -> str:
     periods = (Column(label, usd, f"{label}: {wording.dollars(usd)}") for label, usd in report.periods)
-    return columns(list(periods), "${:,g}")
+    return columns(list(periods), lambda usd: wording.dollars(usd).removesuffix(".00"))
 
 
 def _models(report: Report) -> str:
@@ -107,7 +107,7 @@ def _curve(chart: Chart) -> str:
     knee = chart.knee.tokens / chart.step / len(items) if chart.knee else None
     return (
         f"<figure><h3>{text(chart.curve.model)} <small>{text(report_data.basis(chart))}</small></h3>"
-        f"{columns(items, '{:g}', knee)}<figcaption>{text(report_data.finding(chart))}</figcaption></figure>"
+        f"{columns(items, '{:g}'.format, knee)}<figcaption>{text(report_data.finding(chart))}</figcaption></figure>"
     )
 
 

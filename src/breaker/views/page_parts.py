@@ -1,6 +1,7 @@
 """The page's style and charts. The charts are plain boxes, so they fit any width."""
 
 import math
+from collections.abc import Callable
 from html import escape
 from typing import NamedTuple
 
@@ -78,13 +79,13 @@ def bars(items: list[tuple[str, float, str]], tone: str = "") -> str:
     return f'<div class="bars">{"".join(rows)}</div>' if items else ""
 
 
-def columns(items: list[Column], scale: str, knee: float | None = None) -> str:
+def columns(items: list[Column], scale: Callable[[float], str], knee: float | None = None) -> str:
     """`scale` formats the axis. `knee` is a share of the width."""
     if not any(item.value for item in items):
         return ""
     top = _round_above(max(item.value for item in items))
     parts = [
-        f'<div class="rule" style="bottom:{share:.0%}"><span>{scale.format(top * share)}</span></div>'
+        f'<div class="rule" style="bottom:{share:.0%}"><span>{scale(top * share)}</span></div>'
         for share in (0, 0.5, 1)
     ]
     every = math.ceil(len(items) / _MAX_LABELS)
