@@ -12,6 +12,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+_MAX_EDIT_CHARS = 20_000
+_MAX_LINES = 16
 _MAX_PATHS = 8
 _MAX_PATH_CHARS = 300
 _PATCH_HEADERS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ")
@@ -88,11 +90,19 @@ def tool_call(tool: str, kind: str, arguments: object, *, paths: Sequence[str] =
 
 
 def _replacement(tool: str, paths: list[str], old: str, new: str, id: str) -> Call:
-    old, new = digest(old), digest(new)
-    call = tool_call(tool, "edit", [old, new], paths=paths, id=id)
+    before, after = digest(old), digest(new)
+    call = tool_call(tool, "edit", [before, after], paths=paths, id=id)
     if old != new:
-        call.reverses = tool_call(tool, "edit", [new, old], paths=paths).change
+        call.reverses = tool_call(tool, "edit", [after, before], paths=paths).change
+        call.removes, call.adds = _lines_only_in(old, new), _lines_only_in(new, old)
     return call
+
+
+def _lines_only_in(text: str, other: str) -> str:
+    shared = {line.strip() for line in other[:_MAX_EDIT_CHARS].split("\n")}
+    lines = (line.strip() for line in text[:_MAX_EDIT_CHARS].split("\n"))
+    own = [line for line in lines if line not in shared and line.strip("(){}[];,")]
+    return " ".join(digest(line)[:5] for line in own[:_MAX_LINES])
 
 
 def _resolve(paths: Sequence[str], cwd: str) -> list[str]:

@@ -11,7 +11,8 @@ if TYPE_CHECKING:
 
     from breaker.core.events import Call
 
-_MAX_CHANGES = 48
+_MAX_CHANGES = 40
+_MAX_WRITTEN_CHARS = 6 * 100
 _MAX_FILES = 8
 _MAX_RANGES = 8
 
@@ -24,7 +25,11 @@ class Files(Record):
     """By `swing`: the calls that went back to an earlier state, since the last new change."""
     paged: dict[str, list[list[int]]] = {}
     """By file: the ranges of lines read since anything changed."""
-    reworking: bool = False
+    written: str = ""
+    """The latest `Call.adds`."""
+    rewrites: int = 0
+    """Edits that replaced what an earlier one had written."""
+    revisiting: bool = False
     """The last change was to a file that had been changed before."""
 
     def goes_back(self, call: Call) -> bool:
@@ -45,7 +50,12 @@ class Files(Record):
             self.returns = {}
         self.changes = [*(each for each in self.changes if each != call.change), call.change][-_MAX_CHANGES:]
         if call.paths:
-            self.reworking = file_of(call) in self.latest
+            self.revisiting = file_of(call) in self.latest
+        if call.whole:
+            self.rewrites += self.revisiting
+        elif call.adds or call.removes:
+            self.rewrites += any(line in self.written for line in call.removes.split())
+            self.written = f"{self.written} {call.adds}"[-_MAX_WRITTEN_CHARS:]
         _put(self.latest, file_of(call), call.change)
         self.paged = {}
 

@@ -32,8 +32,9 @@ class History(Record):
 
     era_at: int = 0
     progress_at: int = 0
+    learned_at: int = 0
     denied_at: int = 0
-    """The numbers of the calls that began the era, last made progress, and were last denied."""
+    """The calls that began the era, and that last made progress, found something new and were denied."""
     last_at: float = 0.0
 
     streak: int = 0
@@ -99,6 +100,7 @@ class History(Record):
     def _count(self, step: Step, outcome: Outcome) -> None:
         if outcome.progress:
             self.progress_at, self.waits, self.sweep, self.compactions = step.number, 0, 0, 0
+            self.learned_at = self.learned_at if step.kind == "edit" else step.number
         else:
             self.waits += step.waited
             self.sweep += outcome.swept

@@ -7,6 +7,7 @@ from breaker.lean.patterns import pattern
 _COLOUR = pattern(r"\x1b\[[0-9;?]{0,20}[A-Za-z]")
 _UNIT = r"(?:[mµun]?s|secs?|seconds?|milliseconds?|mins?|minutes?)"
 _DURATION = rf"(?:\d{{1,3}}m ?)?\d{{1,12}}+(?:\.\d{{1,12}}+)? ?{_UNIT}\b"
+_A_DURATION = pattern(_DURATION)
 _NOISE = pattern(
     r"(?<![0-9A-Za-z])(?=[0-9a-f])(?:"
     r"\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d(?::\d\d(?:[.,]\d{1,9})?)?"
@@ -29,6 +30,10 @@ _LABELLED = pattern(
 
 def mask(text: str) -> str:
     return _LABELLED.sub("#", _NOISE.sub("#", text))
+
+
+def has_duration(text: str) -> bool:
+    return bool(_A_DURATION.search(text))
 
 
 def without_colour(text: str) -> str:

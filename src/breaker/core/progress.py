@@ -42,7 +42,7 @@ def assess(history: History, call: Call, result: Result) -> tuple[Step, Outcome]
     if is_new_change and call.kind == "edit":
         outcome.progress = True
     elif is_new and not outcome.swept:
-        outcome.progress = call.kind != "note" and not outcome.undid
+        outcome.progress = not (call.kind == "note" or outcome.undid or (failed and call.kind == "edit"))
     elif before and not step.waited:
         unchanged = before.era == step.era
         outcome.repeated = unchanged and (before.digest, before.failed) == (step.digest, failed)
@@ -57,30 +57,35 @@ def assess(history: History, call: Call, result: Result) -> tuple[Step, Outcome]
     if call.kind == "edit":
         step.symptom, step.target = result.symptom, file_of(call) if failed and call.paths else ""
     elif not step.waited:
-        _track_symptom(history, call, result, step, before)
+        _track_symptom(history, files, call, result, step)
     return step, outcome
 
 
-def _track_symptom(history: History, call: Call, result: Result, step: Step, before: Step | None) -> None:
-    # A script that shows a bug often prints no verdict. Its output counts while one file is reworked.
-    vague = call.kind == "run" and not (
-        result.symptom or result.confirms or result.noisy or call.check or step.failed
-    )
+def _track_symptom(history: History, files: Files, call: Call, result: Result, step: Step) -> None:
+    # A script that shows a bug often prints no verdict. Its output counts while one file is worked on.
+    has_verdict = result.symptom or result.confirms or step.failed or call.check
+    vague = call.kind == "run" and not (has_verdict or result.timed)
     step.symptom = result.digest if vague else result.symptom
-    step.doubtful = vague or result.doubtful
     if not step.symptom:
-        for cured in history.steps if before and before.symptom else ():
-            if before and (cured.symptom == before.symptom or cured.key == call.key) and cured is not before:
-                cured.symptom, cured.futile = "", False
-        if before:
-            before.symptom, before.futile = "", False
+        _cure(history, call)
         return
+    step.doubtful, step.rewrites = vague or result.doubtful, files.rewrites
     earlier = [each for each in history.steps if each.symptom == step.symptom]
-    if not earlier or (before in earlier and before and before.changes == step.changes):
+    own = [each for each in earlier if each.key == call.key]
+    if not earlier or (own and own[-1].changes == step.changes):
         return
+    last = earlier[-1]
     if vague:
-        step.futile = any(each.key == call.key for each in earlier) and bool(
-            history.files and history.files.reworking
-        )
+        step.futile = bool(own) and files.revisiting
     else:
-        step.futile = earlier[-1].changes != step.changes or earlier[-1].era == step.era
+        step.futile = last.changes != step.changes or last.era == step.era
+    edited_afresh = last.changes != step.changes and last.rewrites == step.rewrites
+    step.informed = step.futile and edited_afresh and history.learned_at > last.number
+
+
+def _cure(history: History, call: Call) -> None:
+    """Once a call comes out well, what it showed before no longer counts."""
+    cured = {step.symptom for step in history.steps if step.symptom and step.key == call.key}
+    for step in history.steps if cured else ():
+        if step.symptom in cured:
+            step.symptom, step.futile = "", False

@@ -24,12 +24,15 @@ def summarise(call: Call, text: str, status: str = "ok") -> Result:
     ends = noise.without_colour(ends)
     masked = noise.mask(ends)
     result = Result(status=status, digest=digest(masked, middle) if ends else "", noisy=masked != ends)
+    result.timed = result.noisy and noise.has_duration(ends)
     result.excerpt = "" if "\n" in ends else ends
     if call.kind == "wait":
         result.final = status != "ok" or bool(_TASK_OVER.search(ends))
     elif status == "failed" or (status == "ok" and call.kind == "run"):
         _diagnose(call, result, masked, middle)
-    result.confirms = result.status == "ok" and not result.symptom and failures.confirms(masked)
+    result.confirms = (
+        result.status == "ok" and not result.symptom and failures.confirms(masked.rpartition("\n")[2])
+    )
     return result
 
 
@@ -57,7 +60,7 @@ def _diagnose(call: Call, result: Result, text: str, middle: str) -> None:
     if call.kind == "edit" and call.paths:
         # What follows the first line quotes the edit, which differs each time.
         result.excerpt = text.partition("\n")[0]
-        result.symptom = digest(result.excerpt, *call.paths)
+        result.digest = result.symptom = digest(result.excerpt, *call.paths)
     elif (line := failures.failure_line(text)) or (result.status == "failed" and text):
         result.excerpt = line or text.rpartition("\n")[2]
         result.symptom = digest(failures.without_positions(text), middle)

@@ -29,6 +29,10 @@ class Step(Record):
     """Its symptom may be no failure at all."""
     futile: bool = False
     """It met an earlier symptom again, after an edit or by another command."""
+    rewrites: int = 0
+    """For a symptom: `Files.rewrites` at the time."""
+    informed: bool = False
+    """It was futile, but followed a new finding and edits of new lines."""
     target: str = ""
     """The files of a failed edit."""
 

@@ -14,8 +14,6 @@ if TYPE_CHECKING:
     from breaker.core.steps import Step
 
 _TRIES_AFTER_WARNING = 2
-_TRIES_FOR_DOUBT = 2
-"""More patience where the output may be no failure at all."""
 _RETURNS_TO_WARN = 2
 
 _RETHINK = "Check the assumption behind these attempts, and that the changed code is the code that runs."
@@ -27,7 +25,7 @@ def notice(session: Session, event: Finished, config: Config) -> Finding | None:
     step = history.last(event.call)
     if not (step and step.futile and step.number == event.call.number):
         return None
-    if len(history.futile(step.symptom)) + 1 < _warn_after(step, config):
+    if not _deserves_warning(history, history.futile(step.symptom), config):
         return None
     finding = _unchanged(history, event.call, step, event.result.excerpt if event.result.symptom else "")
     finding.advisory, finding.advice = True, _RETHINK
@@ -41,7 +39,7 @@ def persists(session: Session, event: Attempted, config: Config) -> Finding | No
     if not (step and step.futile):
         return None
     futile = history.futile(step.symptom)
-    if len(futile) + 1 < _warn_after(step, config) + _TRIES_AFTER_WARNING:
+    if not _deserves_denial(history, futile, config):
         return None
     if not any(step.symptom in episode for episode in agent.warned):
         return None
@@ -92,7 +90,7 @@ def swings(session: Session, event: Attempted, config: Config) -> Finding | None
         return None
     return Finding(
         episode=f"swing-{calls[0]} after-{history.progress_at}",
-        fact=f"`{_quote(call.label)}` goes back and forth: it is return {len(calls) + 1} to an earlier state.",
+        fact=f"`{_quote(call.label)}` goes back and forth: return {len(calls) + 1} to an earlier state.",
         advice="These versions have been tried. Work out why neither does it, or report the conflict.",
         calls=calls,
         excerpt=call.label,
@@ -100,8 +98,26 @@ def swings(session: Session, event: Attempted, config: Config) -> Finding | None
     )
 
 
-def _warn_after(step: Step, config: Config) -> int:
-    return config.fail_count + 1 + _TRIES_FOR_DOUBT * step.doubtful
+def _deserves_warning(history: History, futile: list[Step], config: Config) -> bool:
+    if not futile:
+        return False
+    enough = config.fail_count + futile[-1].doubtful
+    return len(futile) >= enough or (len(futile) >= 2 and _rewrites(history, futile) > config.fail_count)
+
+
+def _deserves_denial(history: History, futile: list[Step], config: Config) -> bool:
+    blind = sum(not step.informed for step in futile)
+    return _deserves_warning(history, futile[:-1], config) and (
+        blind >= config.fail_count + _TRIES_AFTER_WARNING * (2 if futile[-1].doubtful else 1)
+        or _rewrites(history, futile) > 2 * config.fail_count
+        or len(futile) >= 3 * config.fail_count
+    )
+
+
+def _rewrites(history: History, futile: list[Step]) -> int:
+    """How often the agent has rewritten its own edits since it first met the symptom."""
+    first = next(step for step in history.steps if step.symptom == futile[-1].symptom)
+    return futile[-1].rewrites - first.rewrites
 
 
 def _latest_variant(history: History, call: Call) -> Step | None:

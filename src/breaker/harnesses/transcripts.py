@@ -22,6 +22,10 @@ _WRONG_SHAPE = (ValueError, TypeError, LookupError, AttributeError, OverflowErro
 class Reader(Protocol):
     """Turns one file's lines into events, in bounded memory."""
 
+    @property
+    def calls(self) -> int:
+        """The file's own tool calls so far."""
+
     def read(self, line: Line) -> list[Event]:
         """The events that this line completes. A line of the wrong shape may raise."""
 
@@ -49,11 +53,11 @@ class NotATranscript(BreakerError):
 
 
 class Transcript:
-    """Raises NotATranscript or OSError. `broken` and `bytes_read` grow as the events are read."""
+    """Raises NotATranscript or OSError. `broken` and `bytes_read` grow with the events; `calls` is set last."""
 
     def __init__(self, path: str | Path) -> None:
         self.path = Path(path)
-        self.broken = self.bytes_read = 0
+        self.broken = self.bytes_read = self.calls = 0
         self.opened = self._recognise()
         self.broken = self.bytes_read = 0
 
@@ -90,6 +94,8 @@ class Transcript:
                 yield from reader.read(line)
             except _WRONG_SHAPE:
                 self.broken += 1
+        if path == self.path:
+            self.calls = reader.calls
         yield from reader.finish()
 
     def _lines(self, path: Path) -> Iterator[Line]:

@@ -54,12 +54,13 @@ def call(tool: str, arguments: Any, cwd: str, id: str) -> Call:
     return calls.tool_call(tool, _KINDS.get(tool, "other"), arguments, id=id)
 
 
-def result(call: Call, response: Any) -> Result:
-    """`response` is the text or the blocks that the model gets. An error flag comes apart, as `Errored`."""
+def result(call: Call, response: Any, *, is_error: bool = False) -> Result:
+    """`response` is the text or the blocks that the model gets. Hooks get `is_error` apart, as `Errored`."""
     from breaker.core.results import summarise, text_of
 
     text = text_of(response)
     status = next((status for status, openings in _STATUSES if text.startswith(openings)), "ok")
+    status = "failed" if is_error and status == "ok" else status
     if text.startswith("Exit code "):
         text = text.partition("\n")[2]
     elif status == "failed":

@@ -15,6 +15,7 @@ from breaker.lean.clock import parse_time
 
 _MAX_UNMATCHED = 256
 _MAX_FOLDER_NAME = 200
+_SYSTEM_ERROR = re.compile(r"(?:EACCES|EPERM|EROFS|ENOSPC)\b")
 
 
 def opening(line: Line, path: Path) -> events.Opened | None:
@@ -64,6 +65,10 @@ class Reader:
         self._overdue: dict[str, Call] = {}
         self._counts: dict[str, int] = {}
 
+    @property
+    def calls(self) -> int:
+        return self._counts.get("", 0)
+
     def read(self, line: Line) -> list[Event]:
         if (relayed := usage.unwrap(line)) is line:
             return self._read(line, numbering="")
@@ -106,7 +111,7 @@ class Reader:
         for block in usage.blocks(line):
             if block.get("type") == "tool_result":
                 if call := self._overdue.pop(block["tool_use_id"], None):
-                    found += _outcome(call, at, block, agent)
+                    found.append(_finished(call, at, block, agent))
                 else:
                     self._results[block["tool_use_id"]] = at, block
                     _limit(self._results)
@@ -125,11 +130,11 @@ class Reader:
         outcomes: list[Event] = []
         for at, call in reply.calls:
             finished_at, block = self._results.pop(call.id, (at, {}))
-            if not text_of(block.get("content")).startswith(tools.REJECTED):
-                attempts.append(events.Attempted(at=at, agent=agent, call=call, batched=True))
             if block:
-                outcomes += _outcome(call, finished_at, block, agent)
-            else:
+                outcomes.append(_finished(call, finished_at, block, agent))
+            if not _was_rejected(call, block):
+                attempts.append(events.Attempted(at=at, agent=agent, call=call, batched=True))
+            if not block:
                 self._overdue[call.id] = call
                 _limit(self._overdue)
         return attempts + outcomes
@@ -138,12 +143,18 @@ class Reader:
 reader = Reader
 
 
-def _outcome(call: Call, at: float, block: Line, agent: str) -> list[Event]:
-    result = tools.result(call, block.get("content"))
-    finished = events.Finished(at=at, agent=agent, call=call, result=result)
-    if block.get("is_error") and result.status == "ok":
-        return [events.Errored(at=at, agent=agent, call_id=call.id), finished]
-    return [finished]
+def _finished(call: Call, at: float, block: Line, agent: str) -> events.Finished:
+    result = tools.result(call, block.get("content"), is_error=bool(block.get("is_error")))
+    return events.Finished(at=at, agent=agent, call=call, result=result)
+
+
+def _was_rejected(call: Call, block: Line) -> bool:
+    """Whether Claude Code turns such a call down before PreToolUse. Older versions did not tag an Edit's error."""
+    text = text_of(block.get("content"))
+    if text.startswith(tools.REJECTED):
+        return True
+    failed_edit = call.tool in ("Edit", "MultiEdit") and bool(block.get("is_error"))
+    return failed_edit and tools.result(call, text).status == "ok" and not _SYSTEM_ERROR.match(text)
 
 
 def _limit(unmatched: dict[str, Call] | dict[str, tuple[float, Line]]) -> None:

@@ -96,7 +96,7 @@ class Reader:
     def __init__(self, path: Path) -> None:
         self._memory: dict[str, Any] = {}
         self._cwd = ""
-        self._count = 0
+        self.calls = 0
         self._open: dict[str, tuple[Call, str]] = {}
         """By id: each call without an output yet, and the process that it polls."""
         self._running: dict[str, Call] = {}
@@ -140,7 +140,7 @@ class Reader:
         is_cell = name == "exec" and isinstance(arguments, str)
         call = cells.call(arguments, self._cwd, id) if is_cell else tools.call(name, arguments, self._cwd, id)
         fields = cells.nested(arguments)[1] if is_cell else arguments if isinstance(arguments, dict) else {}
-        self._count = call.number = self._count + 1
+        self.calls = call.number = self.calls + 1
         self._open[id] = call, str(fields.get("session_id") or fields.get("cell_id") or "")
         for unmatched in self._open, self._running:
             if len(unmatched) > _MAX_OPEN:

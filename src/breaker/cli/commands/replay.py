@@ -1,0 +1,75 @@
+import json
+from collections.abc import Callable, Iterator
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from breaker.audit.replay import Replay, files_to_replay, replay, settings
+from breaker.cli.grid import show_rows
+from breaker.cli.options import Json, current_project
+from breaker.cli.output import complain, console
+from breaker.core.config import Config
+from breaker.harnesses.transcripts import NotATranscript
+from breaker.views import replay as view
+
+PANEL = "Look"
+
+
+class Preset(StrEnum):
+    assisted = "assisted"
+    unattended = "unattended"
+
+
+def command(
+    paths: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[PATH]...", help="Transcripts, or folders of them. By default, this project's."
+        ),
+    ] = None,
+    preset: Annotated[Preset | None, typer.Option(help="Use this preset and its mode.")] = None,
+    strict: Annotated[bool, typer.Option("--strict", help="Count every call, wasted or not.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Show what breaker would have done to past Claude Code and Codex sessions. Writes nothing.
+
+    Example: breaker replay --preset unattended
+    """
+    project, paths = current_project(), paths or []
+    config = settings(project, preset and preset.value, strict=strict)
+    files = files_to_replay(paths, project)
+    with console(stderr=True).status("Replaying") as status:
+        outcomes = list(_replay_all(files, config, status.update))
+    replays = [outcome for outcome in outcomes if isinstance(outcome, Replay)]
+    if as_json:
+        for each in replays:
+            print(json.dumps(view.as_json(each)))
+    elif replays:
+        show_rows(view.report(replays, config, console().width))
+    failed = {
+        path: outcome for path, outcome in zip(files, outcomes, strict=True) if isinstance(outcome, str)
+    }
+    for problem in failed.values():
+        complain(problem)
+    # A folder may well hold other files. One that was asked for by name has to be read.
+    if failed.keys() & paths or (files and not replays):
+        raise typer.Exit(1)
+    if not files:
+        complain(
+            f"Found no Claude Code or Codex session of {project}. Name a transcript or a folder to replay."
+        )
+
+
+def _replay_all(files: list[str], config: Config, show: Callable[[str], None]) -> Iterator[Replay | str]:
+    for number, path in enumerate(files, 1):
+
+        def progress(bytes_read: int, number: int = number) -> None:
+            show(f"Replaying transcript {number:,} of {len(files):,}: {bytes_read / 1e6:,.0f} MB read")
+
+        try:
+            yield replay(path, config, progress)
+        except NotATranscript as error:
+            yield str(error)
+        except OSError as error:
+            yield f"Cannot read {error.filename or path}: {error.strerror or error}. Check the path."
