@@ -31,6 +31,9 @@ class Call(Record):
     """Set if it changes something, and equal for equal changes. A command can both change and run."""
     reverses: str = ""
     """The `change` that this edit would take back."""
+    removes: str = ""
+    adds: str = ""
+    """Short hashes of the first lines that an edit takes out and puts in, with spaces between."""
     whole: bool = False
     """It writes its file from scratch."""
     check: bool = False
@@ -61,6 +64,8 @@ class Result(Record):
     """Only words such as "error" suggest the failure: no exit code, and no test's or compiler's verdict."""
     noisy: bool = False
     """Times, ids or the like were masked."""
+    timed: bool = False
+    """It reports a duration, which may be the point of it."""
     confirms: bool = False
     """It says that all went well."""
     final: bool = False
