@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import _thread
+import _signal  # type: ignore[import-not-found]
 import os
+import sys
 import time
 
 from breaker import harnesses
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from breaker.harnesses.protocol import Payload
 
 MAX_INPUT_BYTES = 1 << 26
-INPUT_SECONDS = 3.0
+INPUT_SECONDS = 3
 
 
 def main(harness: str, cache_folder: str = "") -> NoReturn:
@@ -27,7 +28,7 @@ def main(harness: str, cache_folder: str = "") -> NoReturn:
     try:
         if cache_folder:
             patterns.use_cache(cache_folder)
-        if reply := respond(harness, json.loads(_read_input(harness))):
+        if reply := respond(harness, json.loads(_read_input())):
             with open(1, "wb") as stdout:
                 stdout.write(json.dumps(reply).encode())
     except BaseException as error:
@@ -52,18 +53,17 @@ def respond(harness: str, payload: Payload) -> Payload | None:
     return adapter.reply(payload, visit.verdict) if visit else None
 
 
-def _read_input(harness: str) -> bytes:
-    done = _thread.allocate_lock()
+def _read_input() -> bytes:
+    def give_up(*_: object) -> None:
+        raise TimeoutError("the harness did not close the hook's input")
 
-    def give_up() -> None:
-        if not done.acquire(timeout=INPUT_SECONDS):
-            _record(TimeoutError("the harness did not close the hook's input"), harness)
-            os._exit(0)
-
-    with done:
-        _thread.start_new_thread(give_up, ())
-        with open(0, "rb") as stdin:
-            data = stdin.read(MAX_INPUT_BYTES + 1)
+    if sys.platform != "win32":  # there, the harness's own timeout has to do
+        _signal.signal(_signal.SIGALRM, give_up)
+        _signal.alarm(INPUT_SECONDS)
+    with open(0, "rb") as stdin:
+        data = stdin.read(MAX_INPUT_BYTES + 1)
+    if sys.platform != "win32":
+        _signal.alarm(0)
     if len(data) > MAX_INPUT_BYTES:
         raise ValueError(f"the hook's input is over the limit of {MAX_INPUT_BYTES:,} bytes")
     return data

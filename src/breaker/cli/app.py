@@ -2,6 +2,7 @@
 
 import gc
 import importlib
+import io
 import pkgutil
 import sys
 from typing import Annotated
@@ -49,6 +50,9 @@ def build(first_argument: str = "") -> typer.Typer:
 
 def main() -> None:
     gc.freeze()  # else the collector walks all of typer and rich at exit
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # So that a closed pipe shows inside the command, and "…" survives an ASCII terminal.
+        sys.stdout.reconfigure(errors="replace", line_buffering=True)
     try:
         build(*sys.argv[1:2])(prog_name="breaker")
     except BreakerError as error:

@@ -7,7 +7,13 @@ from breaker.core.events import Prompted
 OWN_PROMPT = "[breaker]"
 """How every prompt that breaker itself submits begins."""
 
-_MACHINE_OPENINGS = (OWN_PROMPT, "<task-notification>", "<teammate-message", "<ci-monitor-event>")
+_MACHINE_OPENINGS = (
+    OWN_PROMPT,
+    "<task-notification>",
+    "<teammate-message",
+    "<ci-monitor-event>",
+    "<system_notification>",
+)
 
 
 def prompted(text: str, at: float, agent: str = "", id: str = "") -> Prompted:

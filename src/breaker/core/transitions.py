@@ -138,8 +138,10 @@ def _tripped(session: Session, trip: events.Trip, config: Config) -> None:
     told = agent.warned if trip.scope == "loop" else session.warned
     if trip.episode not in told:
         remember(told, trip.episode)
-    if trip.action != "warn" and agent.in_flight:
-        agent.in_flight[-1].denied = True
+    if trip.action != "warn":
+        agent.history.denied_at = trip.call
+        for flight in agent.in_flight[-1:]:
+            flight.denied = True
     if trip.action == "halt" and trip.agent:
         agent.halt = session.subagent_halt = trip
     elif trip.action == "halt":

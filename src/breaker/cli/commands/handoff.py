@@ -3,10 +3,11 @@ from typing import Annotated
 
 import typer
 
+from breaker.cli.grid import show_rows
 from breaker.cli.options import current_project
-from breaker.cli.output import say
-from breaker.cli.tables import show, table
+from breaker.cli.output import console, say
 from breaker.views import handoff
+from breaker.views.grid import grid, header
 from breaker.views.times import ago
 
 PANEL = "Look"
@@ -27,7 +28,7 @@ def command(
         say(handoff.find(project, name).text)
     elif found := handoff.recent(project, limit):
         rows = [[each.name, ago(each.at, now), handoff.summary(each)] for each in found]
-        show(table(["Name", "Written", "Goal"], rows, flexible="Goal"))
+        show_rows(grid([header("Name", "Written", "Goal"), *rows], console().width, flexible=2))
         say("`breaker handoff NAME` shows one.", "dim")
     else:
         say(handoff.NONE_YET)
