@@ -107,6 +107,9 @@ def test_uninstall_refuses_a_broken_file_only_if_we_are_in_it(machine):
     put(hooks_file(machine), sound + "}")
     with pytest.raises(BreakerError, match=r"settings\.json, line"):
         uninstall()
+    hooks_file(machine).write_text(sound, encoding="utf-16")
+    with pytest.raises(BreakerError, match="not UTF-8"):
+        uninstall()
     assert hooks_file(machine, "codex").exists()
     put(hooks_file(machine), sound)
     uninstall()

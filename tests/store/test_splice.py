@@ -40,9 +40,9 @@ def test_remove_undoes_add_to_the_byte(data, value, new):
     document.add(where, key, new)
     assert reread(document) == expected
 
-    document = Document(document.text, "f")
-    document.remove(*where, key or len(container) - 1)
-    assert document.text == text
+    for each in (Document(document.text, "f"), document):
+        each.remove(*where, key or len(container) - 1)
+        assert (each.text, each.get()) == (text, value)
 
 
 @given(st.data(), OBJECTS.filter(bool), VALUES, st.booleans())

@@ -44,12 +44,11 @@ def handlers(settings: Json, event: str) -> list[Json]:
     return [each for group in groups if isinstance(group, list) for each in group if isinstance(each, dict)]
 
 
-def mentions(path: str, *texts: str) -> bool:
+def mentions(path: str, text: str) -> bool:
     try:
         if not os.path.isfile(path):
             return False
         with open(path, "rb") as file:
-            data = file.read(min(os.path.getsize(path), _MAX_BYTES))
+            return text.encode() in file.read(min(os.path.getsize(path), _MAX_BYTES))
     except OSError:
         return False
-    return any(text.encode() in data for text in texts)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from breaker import harnesses
 from breaker.errors import BreakerError
-from breaker.harnesses.presence import DATA_FOLDER, mentions, scopes, setup
+from breaker.harnesses.presence import DATA_FOLDER, scopes, setup
 from breaker.install import hook_entries, mcp_entries, preset, runtime
 from breaker.store import files
 from breaker.store.drafts import Draft, exclusive
@@ -111,8 +111,11 @@ def uninstall(place: Place, names: list[str], *, dry_run: bool) -> Plan:
 
 
 def mentions_us(path: str) -> bool:
-    """By a tag or a launcher, and not by the name alone, which may be that of a clone."""
-    return mentions(path, f'"{hook_entries.TAG}":', f"$HOME/{DATA_FOLDER}/")
+    """By a tag or a launcher, not by the name alone, which may be that of a clone. Unreadable is an error."""
+    if not os.path.isfile(path):
+        return False
+    data = Path(path).read_bytes().replace(b"\0", b"")  # also after it was saved as UTF-16
+    return any(mark.encode() in data for mark in (f'"{hook_entries.TAG}":', f"$HOME/{DATA_FOLDER}/"))
 
 
 def _checked(plan: Plan) -> Plan:

@@ -22,6 +22,7 @@ class Draft:
     def __init__(self, path: str, *, mode: int = 0o666) -> None:
         self.path, self.target, self._mode = path, Path(os.path.realpath(path)), mode
         self.before = self.after = self._read()
+        self._document = Document("", path)
         self.spare_folders = 0
         """How many folders go with a removed file, if they are empty."""
 
@@ -35,7 +36,9 @@ class Draft:
 
     @contextmanager
     def json(self) -> Iterator[Document]:
-        document = Document(self.after or "", self.path)
+        document = self._document
+        if document.text != (self.after or ""):
+            document = self._document = Document(self.after or "", self.path)
         yield document
         if document.text != (self.after or ""):
             self.after = document.text

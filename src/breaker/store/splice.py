@@ -38,7 +38,8 @@ class Document:
         self.text, self.name = text, name
         self._bom = text.startswith("\ufeff")
         self._bare = _STRING_OR_COMMENT.sub(self._blank_comment, " " * self._bom + text[self._bom :])
-        self._known: dict[_Item, list[_Item]] = {}
+        self._lengths: dict[int, int] = {}
+        """Of the values measured so far, by offset: most of a large file is then skipped only once."""
         self._newline = found[0] if (found := _NEWLINE.search(text)) else "\n"
         if self._bare[self._bom :] != text[self._bom :] or not self.blank:
             self._validate()
@@ -178,7 +179,12 @@ class Document:
     def _splice(self, start: int, end: int, new: str) -> None:
         self.text = self.text[:start] + new + self.text[end:]
         self._bare = self._bare[:start] + new + self._bare[end:]
-        self._known.clear()
+        shift = len(new) - (end - start)
+        self._lengths = {
+            at + shift * (at >= end): length
+            for at, length in self._lengths.items()
+            if at >= end or at + length <= start
+        }
 
     def _find(self, where: Where) -> _Item | None:
         if self.blank:
@@ -195,15 +201,15 @@ class Document:
         return item
 
     def _items(self, parent: _Item) -> list[_Item]:
-        if parent in self._known:
-            return self._known[parent]
-        items = self._known[parent] = []
+        items: list[_Item] = []
         opener = self._bare[parent.value]
         at = self._skip(parent.value + 1)
         while opener in "{[" and at < parent.end - 1:
             key, after_key = _decode(self._bare, at) if opener == "{" else (len(items), at)
             value = self._skip(after_key)
-            items.append(_Item(key, at, value, _decode(self._bare, value)[1]))
+            if value not in self._lengths:
+                self._lengths[value] = _decode(self._bare, value)[1] - value
+            items.append(_Item(key, at, value, value + self._lengths[value]))
             at = self._skip(items[-1].end)
         return items
 
