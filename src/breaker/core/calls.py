@@ -16,6 +16,8 @@ _MAX_EDIT_CHARS = 20_000
 _MAX_LINES = 16
 _MAX_PATHS = 8
 _MAX_PATH_CHARS = 300
+# A subagent, or a tool with one of these in its name, may have changed what the next call finds.
+_ACTING_TOOLS = ("agent", "task", "edit", "write", "replace", "insert", "create", "update", "delete", "click")
 _PATCH_HEADERS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ")
 
 
@@ -85,7 +87,8 @@ def tool_call(tool: str, kind: str, arguments: object, *, paths: Sequence[str] =
     key = digest(tool, text, *paths)
     label = " ".join([tool, *(paths or [text])])
     call = Call(tool=tool, kind=kind, key=key, id=id, paths=list(paths), label=label, sleeps=kind == "wait")
-    call.change = key if kind == "edit" else ""
+    acts = kind == "other" and any(verb in tool.rpartition("__")[2].lower() for verb in _ACTING_TOOLS)
+    call.change = key if kind == "edit" or acts else ""
     return call
 
 

@@ -11,18 +11,18 @@ _VERDICT = pattern(
 _COMPLAINT = pattern(
     r"(?:Error|Exception)(?::|$)|\b(?:error|ERROR|fatal|panic)[:\]]|^ERROR\b|^E  |ERR!"
     r"|(?<!\b0 )\b[Ff]ailed\b(?!: 0|=0)|not found|No such file|[Pp]ermission denied|Segmentation fault"
-    r"|refused|timed out|panicked|moved to the background"
+    r"|refused|timed out|panicked"
 )
 # Searching for plain words first spares most lines the two patterns.
 _HINT = pattern(
-    r"rror|ERR|ail|FAIL|xception|fatal|panic|not |No such|denied|fault|refused|timed|moved|Trace|E  |[✗✘❌]"
+    r"rror|ERR|ail|FAIL|xception|fatal|panic|not |No such|denied|fault|refused|timed|Trace|E  |[✗✘❌]"
 )
 _PASSED_TEST = pattern(r"^(?:[✓✔]|ok\b|PASS|--- PASS)|\.\.\. ok$|\bPASSED\b")
 _SUCCESS = pattern(
     r"(?i)\b(?:ok|pass|passed|passing|success|successful|successfully|succeeded|done|finished|built|compiled"
-    r"|clean|created|updated|no (?:issues|errors|problems)|0 (?:errors|failures|failed))\b|[✓✔✅]"
+    r"|clean|created|updated|background|no (?:issues|errors|problems)|0 (?:errors|failures|failed))\b|[✓✔✅]"
 )
-_POSITION = pattern(r"(?<=line )\d++|(?<=[A-Za-z])\.[a-z]{1,4}(?::\d++){1,2}|\(\d++,\d++\)")
+_POSITION = pattern(r"(?<=[,:] line )\d++|(?<=[A-Za-z])\.[a-z]{1,4}(?::\d++){1,2}|\(\d++,\d++\)")
 _MAX_LINE_CHARS = 400
 _ENDING_CHARS = 200
 
@@ -55,5 +55,5 @@ def without_positions(text: str) -> str:
 
 
 def confirms(text: str) -> bool:
-    """Whether the output ends by saying that all went well."""
+    """Whether the output ends by saying that all went well, or that the work goes on elsewhere."""
     return bool(_SUCCESS.search(text[-_ENDING_CHARS:]))

@@ -24,7 +24,7 @@ class Files(Record):
     returns: dict[str, list[int]] = {}
     """By `swing`: the calls that went back to an earlier state, since the last new change."""
     paged: dict[str, list[list[int]]] = {}
-    """By file: the ranges of lines read since anything changed."""
+    """By file: the ranges of lines read since anything else was done."""
     written: str = ""
     """The latest `Call.adds`."""
     rewrites: int = 0
@@ -57,7 +57,6 @@ class Files(Record):
             self.rewrites += any(line in self.written for line in call.removes.split())
             self.written = f"{self.written} {call.adds}"[-_MAX_WRITTEN_CHARS:]
         _put(self.latest, file_of(call), call.change)
-        self.paged = {}
 
     def covers(self, call: Call) -> bool:
         first, last = call.lines

@@ -13,7 +13,7 @@ _NOISE = pattern(
     r"\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d(?::\d\d(?:[.,]\d{1,9})?)?"
     r"|\d{1,2}:\d\d:\d\d(?:[.,]\d{1,9})?"
     rf"|{_DURATION}"
-    r"|1\d{9}(?:\d{3}|\.\d{1,9})?\b"  # Unix time
+    r"|1[6-9]\d{8}(?:\d{3}|\.\d{1,9})?\b"  # Unix time
     r"|0x[0-9a-fA-F]{6,16}"
     r"|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
     r"|(?=\d{0,63}[a-f])[0-9a-f]{12,64}\b"
@@ -22,8 +22,8 @@ _NOISE = pattern(
 _LABELLED = pattern(
     r"(?:(?:pid|PID|process|[Aa]ttempt|[Rr]etry|seed|goroutine|[Ee]lapsed|duration_ms)"
     r"[\"']?[ :=#]{1,3}\d[\d.]{0,20}+"
-    r"|(?:(?<![A-Za-z])id|ID|Id)[\"']?"
-    r"(?:[:=] ?[\"']?[\w-]{1,60}+|[ #]{0,2}(?=[A-Za-z_-]{0,20}\d)[\w-]{1,60}+)"
+    r"|(?:(?<![A-Za-z])id|(?<![A-Z])ID|Id)[\"']?"
+    r"(?:[:=] ?[\"']?[\w-]{1,60}+|(?:[ #]{1,2}[A-Za-z_-]{0,20}+)?\d[\w-]{0,60}+)"
     r"|sh: line \d{1,9}|node:\d{1,9}|pytest-\d{1,9}|go-build\d{1,12}|tmp[\w.]{6,20}+|tasks[/\\]\w{1,40}+)"
 )
 

@@ -25,8 +25,10 @@ def assess(history: History, call: Call, result: Result) -> tuple[Step, Outcome]
     is_new_change = False
     if call.change and not (failed and call.kind == "edit"):
         is_new_change, outcome.undid = files.is_new(call), files.goes_back(call)
-        outcome.edited = is_new_change or outcome.undid or call.kind == "edit"
+        outcome.edited = call.kind == "edit" or bool(call.paths)
         files.change(call)
+    elif call.kind == "run" and not (before or failed or result.digest or call.check or step.waited):
+        is_new_change = True  # a command that succeeds in silence was run for its effect
     if is_new_change or outcome.undid or step.waited:
         history.begin_era(call, changed=is_new_change or outcome.undid)
     step.era, step.changes = history.era, history.changes
@@ -35,7 +37,9 @@ def assess(history: History, call: Call, result: Result) -> tuple[Step, Outcome]
     is_new = bool(result.digest) and not in_context and result.digest not in history.forgotten
     if result.digest:
         history.see(result.digest)
-    if call.lines and not failed:
+    if call.kind not in ("read", "search", "note"):
+        files.paged = {}  # it may have written to any file
+    elif call.lines and not failed:
         outcome.swept = files.page(call) and is_new and not before
     outcome.reread = call.kind == "read" and not failed and (outcome.swept or bool(result.digest) > is_new)
 
@@ -47,7 +51,7 @@ def assess(history: History, call: Call, result: Result) -> tuple[Step, Outcome]
         unchanged = before.era == step.era
         outcome.repeated = unchanged and (before.digest, before.failed) == (step.digest, failed)
         outcome.wasted = unchanged and (in_context or not result.digest)
-    elif not (step.waited or outcome.edited or call.kind == "note"):
+    elif not (step.waited or is_new_change or outcome.edited or call.kind == "note"):
         # A new call may well end as others did: in silence, in "ok", or with an id of its own.
         harmless = result.confirms or (result.noisy and not result.symptom)
         step.first = in_context and not harmless

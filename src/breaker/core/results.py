@@ -29,7 +29,7 @@ def summarise(call: Call, text: str, status: str = "ok") -> Result:
     if call.kind == "wait":
         result.final = status != "ok" or bool(_TASK_OVER.search(ends))
     elif status == "failed" or (status == "ok" and call.kind == "run"):
-        _diagnose(call, result, masked, middle)
+        _diagnose(call, result, ends, failures.without_positions(masked) + middle)
     result.confirms = (
         result.status == "ok" and not result.symptom and failures.confirms(masked.rpartition("\n")[2])
     )
@@ -56,14 +56,14 @@ def _split(text: str) -> tuple[str, str]:
     return text[:start] + text[stop:], digest(text[start:stop])
 
 
-def _diagnose(call: Call, result: Result, text: str, middle: str) -> None:
+def _diagnose(call: Call, result: Result, text: str, essence: str) -> None:
     if call.kind == "edit" and call.paths:
         # What follows the first line quotes the edit, which differs each time.
         result.excerpt = text.partition("\n")[0]
-        result.digest = result.symptom = digest(result.excerpt, *call.paths)
+        result.digest = result.symptom = digest(essence.partition("\n")[0], *call.paths)
     elif (line := failures.failure_line(text)) or (result.status == "failed" and text):
         result.excerpt = line or text.rpartition("\n")[2]
-        result.symptom = digest(failures.without_positions(text), middle)
+        result.symptom = digest(essence)
         result.doubtful = result.status == "ok" and not failures.has_verdict(text)
     elif result.status == "failed" and call.kind == "run" and ">" not in call.label:
         result.symptom = call.key  # unless its output went to a file, where it may well differ

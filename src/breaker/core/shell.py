@@ -5,7 +5,9 @@ from __future__ import annotations
 from breaker.lean.patterns import pattern
 from breaker.lean.record import Record
 
-_MAX_CHARS = 20_000
+_MAX_CHARS = 200_000
+_MAX_PARSED_CHARS = 4000
+_MAX_SCRIPT_CHARS = 20_000
 _HEREDOC = pattern(r"""(?<!<)<<-? ?['"\\]?([A-Za-z_]\w{0,40})""")
 _TOKEN = pattern(
     r"""(?s)\#[^\n]*+|\d?>&[\d-]|[\d&]?>>?|<+|[;&|\n()]"""
@@ -55,9 +57,9 @@ class Effects(Record):
 
 def effects(command: str) -> Effects:
     found = Effects()
-    for words, targets in _simple_commands(_without_heredocs(command[:_MAX_CHARS])):
+    for words, targets in _simple_commands(_without_heredocs(command[:_MAX_CHARS])[:_MAX_PARSED_CHARS]):
         _add(found, words, targets)
-    found.changes |= found.runs and bool(_SCRIPT_WRITES.search(command, 0, _MAX_CHARS))
+    found.changes |= found.runs and bool(_SCRIPT_WRITES.search(command, 0, _MAX_SCRIPT_CHARS))
     return found
 
 
@@ -81,7 +83,7 @@ def _add(found: Effects, words: list[str], targets: list[str]) -> None:
         found.read += [word for word in operands[program == "sed" :] if not word.isdigit()]
         if program == "sed" and operands and (span := _LINE_RANGE.fullmatch(operands[0])):
             found.lines += [int(span[1]), int(span[2])]
-        found.looks |= program in ("head", "tail") and bool(found.lines)
+        found.looks |= program in ("head", "tail") and bool(found.lines)  # it cuts the range short
     elif program in _LOOKERS or (program == "git" and not _GIT_LOOKS.isdisjoint(leading)):
         found.looks = True
     elif program in _SLEEPERS:
@@ -94,6 +96,8 @@ def _add(found: Effects, words: list[str], targets: list[str]) -> None:
 
 
 def _without_heredocs(command: str) -> str:
+    if "<<" not in command:
+        return command
     kept, end = [], ""
     for line in command.split("\n"):
         if end:

@@ -36,7 +36,7 @@ def persists(session: Session, event: Attempted, config: Config) -> Finding | No
     agent, call = session.agent(event.agent), event.call
     history = agent.history
     step = history.last(call) or _latest_variant(history, call)
-    if not (step and step.futile):
+    if not (step and step.symptom) or call.kind == "edit":
         return None
     futile = history.futile(step.symptom)
     if not _deserves_denial(history, futile, config):

@@ -53,7 +53,7 @@ class NotATranscript(BreakerError):
 
 
 class Transcript:
-    """Raises NotATranscript or OSError. `broken` and `bytes_read` grow with the events; `calls` is set last."""
+    """Raises NotATranscript or OSError. `broken`, `bytes_read` and `calls` are final after `events`."""
 
     def __init__(self, path: str | Path) -> None:
         self.path = Path(path)
@@ -117,7 +117,9 @@ def usual_files(project: str | None = None) -> list[Path]:
 
 
 def is_within(folder: str, project: str) -> bool:
-    return bool(folder) and Path(os.path.realpath(folder)).is_relative_to(os.path.realpath(project))
+    if not folder or "\0" in folder:
+        return False
+    return Path(os.path.realpath(folder)).is_relative_to(os.path.realpath(project))
 
 
 def recorded_folder(path: Path) -> str:

@@ -56,9 +56,7 @@ def command(
     if failed.keys() & paths or (files and not replays):
         raise typer.Exit(1)
     if not files:
-        complain(
-            f"Found no Claude Code or Codex session of {project}. Name a transcript or a folder to replay."
-        )
+        complain(f"Found no Claude Code or Codex session of {project}. Name a transcript or a folder.")
 
 
 def _replay_all(files: list[str], config: Config, show: Callable[[str], None]) -> Iterator[Replay | str]:

@@ -95,7 +95,9 @@ class Reader:
     def _assistant(self, line: Line, at: float, agent: str, numbering: str) -> list[Event]:
         spent, id = usage.spent(line), line["message"].get("id") or object()
         calls = [
-            tools.call(block["name"], block.get("input") or {}, line.get("cwd") or "", block.get("id") or "")
+            tools.call(
+                block["name"], block.get("input") or {}, line.get("cwd") or "", str(block.get("id") or "")
+            )
             for block in usage.blocks(line)
             if block.get("type") == "tool_use"
         ]
@@ -149,7 +151,7 @@ def _finished(call: Call, at: float, block: Line, agent: str) -> events.Finished
 
 
 def _was_rejected(call: Call, block: Line) -> bool:
-    """Whether Claude Code turns such a call down before PreToolUse. Older versions did not tag an Edit's error."""
+    """Whether such a call is turned down before PreToolUse. Older versions did not tag an Edit's error."""
     text = text_of(block.get("content"))
     if text.startswith(tools.REJECTED):
         return True

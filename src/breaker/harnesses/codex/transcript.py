@@ -135,7 +135,7 @@ class Reader:
         return []
 
     def _attempt(self, payload: Line, at: float) -> list[Event]:
-        name, id = payload.get("name") or "local_shell", payload["call_id"]
+        name, id = str(payload.get("name") or "local_shell"), str(payload["call_id"])
         arguments = _parsed(payload.get("arguments") or payload.get("input") or payload.get("action"))
         is_cell = name == "exec" and isinstance(arguments, str)
         call = cells.call(arguments, self._cwd, id) if is_cell else tools.call(name, arguments, self._cwd, id)

@@ -1,0 +1,86 @@
+import json
+
+import pytest
+
+from tests.support.history import PastClaude, past_codex
+from tests.support.looping import RED
+
+
+@pytest.fixture
+def looped(machine):
+    past = PastClaude(machine, "looped").prompt().bash("ls", "cart.py")
+    for _ in range(8):
+        past.bash("pytest", RED, input=10_000, cached=500)
+    return past
+
+
+def rows(done):
+    return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def trips(row):
+    return [(trip["call"], trip["detector"], trip["action"]) for trip in row["trips"]]
+
+
+def test_the_projects_history_in_words(machine, looped, snapshot):
+    past_codex(machine, "healthy", 100, 200)
+    done = machine.breaker("replay", "--preset", "unattended", env={"COLUMNS": "100"})
+    assert done.stdout.replace(str(looped.path), "PATH") == snapshot
+    assert (done.returncode, done.stderr) == (0, "")
+    assert not machine.state.exists() and not (machine.home / ".histori").exists()
+
+
+def test_json_has_a_line_for_each_file_under_the_name_given(machine, looped):
+    machine.configure(mode="warn")
+    given = f"{looped.path.parent}/./{looped.path.name}"
+    (row,) = rows(machine.breaker("replay", "--json", "--preset", "unattended", given))
+    assert (row["path"], row["harness"], row["session"], row["calls"]) == (given, "claude", "looped", 9)
+    assert row["tokens"] == {"input": 81_000, "output": 900, "cache_read": 4000, "cache_write": 0}
+    assert row["usd"] == pytest.approx((81_000 * 4 + 900 * 20 + 4000 * 0.2) / 1e6)
+    assert trips(row) == [(5, "D2", "deny"), (6, "D2", "deny"), (7, "D2", "halt")]
+
+
+def test_the_projects_config_and_strict_apply(machine, looped):
+    machine.configure(ignore=["pytest"], thresholds={"runawayCalls": 1})
+    looped.bash("ls src", "a.py")
+    assert trips(*rows(machine.breaker("replay", "--json"))) == []
+    assert trips(*rows(machine.breaker("replay", "--json", "--strict"))) == [(10, "D4", "warn")]
+
+
+def test_a_halt_holds_until_the_next_prompt_where_the_count_after_it_ends(machine, looped):
+    looped.prompt("Try again.")
+    for _ in range(4):
+        looped.bash("pytest", RED)
+    (row,) = rows(machine.breaker("replay", "--json", "--preset", "unattended"))
+    assert [(trip["call"], trip["calls_after"]) for trip in row["trips"]] == [(5, 4), (6, 3), (7, 2), (13, 0)]
+
+
+def test_a_subagent_belongs_to_its_session(machine):
+    past = PastClaude(machine, "parent").prompt().bash()
+    for _ in range(5):
+        past.bash("pytest", RED, agent="child")
+    (row,) = rows(machine.breaker("replay", "--json", past.path.parent))
+    assert (row["calls"], row["tokens"]["input"]) == (1, 6000)
+    assert [(trip["agent"], trip["call"]) for trip in row["trips"]] == [("child", 5)]
+
+
+def test_an_unknown_model_is_unpriced_and_a_broken_line_is_counted(machine):
+    past = PastClaude(machine, "odd", model="mystery-1").prompt().bash()
+    past.path.write_text(past.path.read_text() + "{oops\n")
+    (row,) = rows(machine.breaker("replay", "--json"))
+    assert (row["usd"], row["unpriced"], row["broken_lines"]) == (None, ["mystery-1"], 1)
+    assert "Skipped 1 broken line." in machine.breaker("replay").stdout
+
+
+@pytest.mark.parametrize(
+    ("name", "words"), [("notes.jsonl", "is not a Claude Code"), ("gone", "No such file")]
+)
+def test_a_bad_file_is_named_and_the_rest_are_replayed(machine, looped, name, words):
+    (machine.project / "notes.jsonl").write_text("to do\n")
+    done = machine.breaker("replay", "--json", name, looped.path)
+    assert (done.returncode, len(rows(done))) == (1, 1)
+    assert name in done.stderr and words in done.stderr
+
+
+def test_no_history_says_what_to_do(machine):
+    assert "Name a transcript" in machine.breaker("replay").stderr

@@ -1,0 +1,173 @@
+"""Transcripts as events."""
+
+import json
+
+import pytest
+
+from breaker.core import events
+from breaker.harnesses.transcripts import NotATranscript, Transcript, usual_files
+from tests.support.history import PastClaude, past_codex
+
+
+def story(path):
+    """The calls' events, as ("try" or a status, number, kind)."""
+    return [
+        (each.result.status if isinstance(each, events.Finished) else "try", each.call.number, each.call.kind)
+        for each in Transcript(path).events()
+        if isinstance(each, events.Attempted | events.Finished)
+    ]
+
+
+def use(id, tool="Bash", message="m1", **arguments):
+    block = {"type": "tool_use", "id": id, "name": tool, "input": arguments or {"command": "./job"}}
+    return {"type": "assistant", "message": {"id": message, "content": [block]}}
+
+
+def answer(id, text="text", **flags):
+    return {
+        "type": "user",
+        "message": {"content": [{"type": "tool_result", "tool_use_id": id, "content": text, **flags}]},
+    }
+
+
+def saved(machine, *lines):
+    path = machine.root / "session.jsonl"
+    path.write_text("".join(json.dumps(line) + "\n" for line in lines))
+    return path
+
+
+def test_a_replys_attempts_come_before_its_results_wherever_those_stand(machine):
+    path = saved(machine, answer("b"), use("a"), answer("a", is_error=True), use("b"), use("c", message="m2"))
+    assert story(path) == [
+        ("try", 1, "run"),
+        ("try", 2, "run"),
+        ("failed", 1, "run"),
+        ("ok", 2, "run"),
+        ("try", 3, "run"),
+    ]
+
+
+def test_a_result_that_comes_after_the_next_reply_is_not_lost(machine):
+    path = saved(machine, use("a"), use("b", message="m2"), answer("a"))
+    assert ("ok", 1, "run") in story(path)
+
+
+@pytest.mark.parametrize(
+    ("text", "attempted"),
+    [
+        ("<tool_use_error>No match</tool_use_error>", False),
+        ("Found 2 matches", False),
+        ("EACCES: denied", True),
+    ],
+)
+def test_an_edit_that_does_not_validate_has_no_attempt(machine, text, attempted):
+    path = saved(machine, use("a", "Edit", file_path="/a"), answer("a", text, is_error=True))
+    assert story(path) == [("try", 1, "edit")] * attempted + [("failed", 1, "edit")]
+
+
+def test_relayed_subagent_lines_count_unless_the_subagent_has_a_file(machine):
+    relayed = {"type": "progress", "data": {"type": "agent_progress", "agentId": "x", "message": use("b")}}
+    path = saved(machine, use("a"), relayed)
+    agents = lambda: [e.agent for e in Transcript(path).events() if isinstance(e, events.Attempted)]  # noqa: E731
+    assert agents() == ["", "x"]
+    (folder := path.with_suffix("") / "subagents").mkdir(parents=True)
+    (folder / "agent-x.jsonl").write_text(json.dumps(use("b")))
+    assert agents() == ["", "x"]
+
+
+def test_a_bom_crlf_blank_and_broken_lines(machine):
+    path = saved(machine, use("a"), [1], {"type": "assistant", "message": 5}, answer("a"))
+    path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n\r\n") + b'{"type": "us')
+    transcript = Transcript(path)
+    assert isinstance([*transcript.events()][0], events.Opened)
+    assert (transcript.broken, transcript.calls) == (3, 1)
+    assert story(path) == [("try", 1, "run"), ("ok", 1, "run")]
+
+
+@pytest.mark.parametrize("data", [b"", b"notes\n", b'{"type": "user"}\n', b"\xff\xfe\0\1"])
+def test_other_files_are_no_transcripts(machine, data):
+    (path := machine.root / "other.jsonl").write_bytes(data)
+    with pytest.raises(NotATranscript, match=r"other\.jsonl"):
+        Transcript(path)
+
+
+def test_a_projects_history(machine, monkeypatch):
+    own = [PastClaude(machine, name, machine.project / folder).prompt().path for name, folder in ["a.", "bs"]]
+    PastClaude(machine, "c", f"{machine.project}-other").prompt()
+    past_codex(machine, "parent", 10)
+    past_codex(machine, "child", 10, parent="parent")
+    found = usual_files(str(machine.project))
+    assert [path.name for path in found] == ["a.jsonl", "b.jsonl", "rollout-parent.jsonl"]
+    assert list(Transcript(found[2]).subagent_files()) == ["child"]
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(own[0].parents[2].rename(machine.root / "moved")))
+    monkeypatch.setenv("CODEX_HOME", str(machine.root / "empty"))
+    assert [path.name for path in usual_files()] == ["a.jsonl", "c.jsonl", "b.jsonl"]
+
+
+def codex(machine, *calls):
+    """Each call is a name, its arguments, its output, and any items that were recorded meanwhile."""
+    lines = [{"type": "session_meta", "payload": {"id": "s", "cwd": "/p"}}]
+    for id, (name, arguments, output, *items) in enumerate(calls):
+        text = arguments if isinstance(arguments, str) else json.dumps(arguments)
+        call = {"type": "function_call", "call_id": f"c{id}", "name": name, "arguments": text}
+        lines += [
+            {"type": "response_item", "payload": call},
+            *({"type": "event_msg", "payload": {"type": "item_completed", "item": item}} for item in items),
+            {
+                "type": "response_item",
+                "payload": {"type": "function_call_output", "call_id": f"c{id}", "output": output},
+            },
+        ]
+    return saved(machine, *lines)
+
+
+def chunk(state, output="", id="a1"):
+    return (
+        f"Chunk ID: {id}\nWall time: 0.5 seconds\nProcess {state}\nOriginal token count: 3\nOutput:\n{output}"
+    )
+
+
+def test_codex_headers_are_not_output(machine):
+    calls = [("exec_command", {"cmd": "./job"}, chunk("exited with code 0", "", id)) for id in ("a1", "b2")]
+    results = [
+        e.result for e in Transcript(codex(machine, *calls)).events() if isinstance(e, events.Finished)
+    ]
+    assert [result.digest for result in results] == ["", ""]
+
+
+def test_a_long_codex_command_gets_the_result_of_its_last_poll(machine):
+    running, poll = chunk("running with session ID 7"), {"session_id": 7, "chars": ""}
+    path = codex(
+        machine,
+        ("exec_command", {"cmd": "./job"}, running),
+        ("write_stdin", poll, running),
+        ("write_stdin", poll, chunk("exited with code 1", "boom")),
+    )
+    assert [each for each in story(path) if each[0] != "try"] == [
+        ("ok", 2, "wait"),
+        ("failed", 1, "run"),
+        ("failed", 3, "wait"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("source", "kind"),
+    [
+        ("text(await tools.exec_command({cmd: 'cat a.py'}))", "read"),
+        ('const r = await tools.write_stdin({"session_id": 7, "chars": ""}); text(r.output)', "wait"),
+        (
+            'const p = "*** Begin Patch\\n*** Add File: a\\n+x\\n*** End Patch"; await tools.apply_patch(p)',
+            "edit",
+        ),
+        ("text(ALL_TOOLS.length)", "other"),
+    ],
+)
+def test_a_code_mode_cell_is_the_call_inside_it(machine, source, kind):
+    path = codex(machine, ("exec", source, "Script completed\nWall time 0.1 seconds\nOutput:\n"))
+    assert story(path) == [("try", 1, kind), ("ok", 1, kind)]
+
+
+def test_a_cells_recorded_commands_bring_their_exit_codes(machine):
+    item = {"type": "CommandExecution", "id": "exec-1", "command": ["bash", "-lc", "./job"], "exit_code": 2}
+    path = codex(machine, ("exec", 'await tools.exec_command({cmd: "./job"})', "Script completed", item))
+    assert story(path) == [("try", 1, "run"), ("failed", 1, "run")]
