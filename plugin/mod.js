@@ -41,7 +41,8 @@ export const register = (on) => {
   on('turn.complete', async ($, e, next) => {
     const result = await next(e)
     if (e.agentId || e.reason !== 'answer') return result
-    const { restart } = await ask($, 'mod', { hook_event_name: 'TurnOver' }).catch(() => ({}))
+    const { restart, systemMessage } = await ask($, 'mod', { hook_event_name: 'TurnOver' }).catch(() => ({}))
+    if (systemMessage) $.ui.log(systemMessage.replace(/^breaker:? /, ''))
     // Not awaited: a command only runs once this turn is over.
     if (restart) void $.command.run({ command: 'clear' }).then(() => $.prompt.submit({ text: restart }))
     return result

@@ -56,6 +56,7 @@ def test_the_client_drives_all_four_tools(machine):
     assert answers[0] == {"verdict": "pass", "score": 0, "break_suggested": False, "message": ""}
     assert [answer["verdict"] for answer in answers] == ["pass"] * 3 + ["warn", "warn", "halt"]
     assert "tracker own · gpt-5.5 · 6 calls" in text(status)
+    assert "halted this turn" in text(status) and "breaker pause" not in text(status)
 
 
 def test_project_chooses_the_folder_and_mistakes_name_their_cause(machine):

@@ -2,6 +2,7 @@
 
 import functools
 import os
+import re
 import time
 from collections.abc import Callable
 from typing import Annotated, Any
@@ -25,6 +26,8 @@ Project = Annotated[str | None, Field(description="The project's folder. By defa
 Items = list[str] | str
 Count = Annotated[int, Field(ge=0)]
 
+_WAY_OUT = re.compile("`breaker (pause|reset|config|mode)")
+
 
 def take_break(
     goal: Annotated[str, Field(description="What the user wants in the end.")],
@@ -37,7 +40,7 @@ def take_break(
     gotchas: Annotated[Items | None, Field(description="Traps, and what was tried in vain.")] = None,
     project: Project = None,
 ) -> str:
-    """Save a handoff, so that the work can go on in a fresh context. Write for a reader who saw none of it."""
+    """Save a handoff, so that the work can go on in a fresh context. Its reader has seen none of it."""
     bodies = goal, status, next_steps, done, decisions, files, open_questions, gotchas
     sections = dict(zip(handoffs.REQUIRED + handoffs.OPTIONAL, bodies, strict=True))
     # The hook reads the path in this line to learn whose handoff it is.
@@ -57,7 +60,10 @@ def status(
     project: Project = None,
 ) -> str:
     """Show breaker's mode, the goal, recent incidents, and a session's spending and fatigue."""
-    return as_text(status_view.status(_root(project), time.time(), session_id or ""))
+    lines = status_view.status(_root(project), time.time(), session_id or "")
+    for line in lines:  # only the person is told how to lift a halt
+        line.text = ". ".join(part for part in line.text.split(". ") if not _WAY_OUT.search(part))
+    return as_text(lines)
 
 
 def record_event(

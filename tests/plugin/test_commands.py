@@ -41,6 +41,17 @@ def test_status_log_and_report_show_a_loop_and_status_keeps_to_its_own_session(m
     assert "repeated failure" in slash("report")["text"]
 
 
+def test_a_spent_budget_can_be_lifted_without_the_cli(machine, slash):
+    machine.configure(preset="unattended", budget={"sessionTokens": 1000})
+    session = ClaudeSession(machine, "mine")
+    session.spend(output_tokens=2000)
+    denied = []
+    for command in (["pause", "30m"], ["resume"], ["reset"]):
+        assert not slash(*command)["failed"]
+        denied.append(session.bash(f"echo {command[0]}", command[0]).denied)
+    assert denied == [False, True, False]
+
+
 def test_goal_is_pinned_shown_and_cleared(slash):
     assert "Pinned" in slash("goal", " Port \x1b[2Jthe importer\nand its tests ")["text"]
     shown = slash("goal")["text"]
@@ -49,8 +60,15 @@ def test_goal_is_pinned_shown_and_cleared(slash):
     assert "No goal yet" in slash("goal")["text"]
 
 
+def test_an_answer_cannot_be_read_as_markdown(slash):
+    text = slash("goal", "Mend __init__.py\n```\n# now")["text"]
+    assert text.startswith("goal\n````text\nMend __init__.py\n```\n# now\n") and text.endswith("\n````")
+
+
 def test_report_writes_a_page(machine, slash):
-    assert slash("report", '--html "my report.html"')["text"] == f"Wrote {machine.project}/my report.html"
+    assert (
+        f"Wrote {machine.project}/my report.html" in slash("report", '--all --html "my report.html"')["text"]
+    )
     assert (machine.project / "my report.html").read_text().startswith("<!doctype html>")
 
 
@@ -74,7 +92,7 @@ def test_break_names_a_file_that_clear_restores(machine, slash):
     assert "The zebra parser is done." in ClaudeSession(machine, "fresh").start("clear").context
 
 
-@pytest.mark.parametrize("command", ["status", "log", "mode", "report", "share"])
+@pytest.mark.parametrize("command", ["status", "log", "mode", "report", "share", "reset", "pause", "resume"])
 def test_a_wrong_argument_is_named(slash, command):
     answer = slash(command, "$(nonsense)")
     assert answer["failed"] and "$(nonsense)" in answer["text"]

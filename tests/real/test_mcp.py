@@ -14,14 +14,16 @@ EVENT = {"session_id": "own", "model": "gpt-5.5", "tool": "ls", "ok": True, "con
 def test_codex_exec_runs_all_four_tools_without_approval(machine):
     assert machine.breaker("init", "--mcp", "--harness", "codex").returncode == 0
     calls = {"take_break": HANDOFF, "resume": {}, "status": {}, "record_event": EVENT}
-    run = CODEX.run(machine, [Tool(name, arguments, "mcp__breaker") for name, arguments in calls.items()])
+    # Codex does not wait for a server to start, and a scripted model answers at once.
+    started = Tool("list_mcp_resources", {"server": "breaker"})
+    run = CODEX.run(machine, [started, *(Tool(*call, "mcp__breaker") for call in calls.items())])
     expected = (
         "Saved .histori/handoffs/",
         "The zebra parser is done.",
         str(machine.project),
         "break_suggested",
     )
-    for text, result in zip(expected, run.results(), strict=True):
+    for text, result in zip(expected, run.results()[1:], strict=True):
         assert text in result
 
 

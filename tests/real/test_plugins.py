@@ -8,7 +8,9 @@ import pytest
 
 from tests.real.programs import CLAUDE, CODEX
 from tests.real.steps import Reply, Shell, Usage, Write
+from tests.real.test_install import codex_hooks
 from tests.support import plugin
+from tests.support.machine import REPO
 
 pytestmark = pytest.mark.real
 
@@ -18,11 +20,12 @@ HANDOFF = "## Goal\nPort the importer.\n## Status\nThe zebra parser is done.\n##
 
 
 def install(program, machine):
+    """With the commands in the manual."""
     folder = plugin.clone(machine)
     plugin.offer_python(machine, sys.executable)
-    verb = "install" if program is CLAUDE else "add"
-    for args in (("marketplace", "add", folder), (verb, "breaker@histori")):
-        done = program.command(machine, "plugin", *args)
+    manual = (REPO / "docs" / "plugins.md").read_text()
+    for line in re.findall(rf"(?m)^{program} (plugin .*)", manual):
+        done = program.command(machine, *(folder if word == '"$CLONE"' else word for word in line.split()))
         assert done.returncode == 0, done
     return folder
 
@@ -86,6 +89,9 @@ def test_each_slash_command_answers_with_no_model_request(machine):
         "goal --clear": "Goal cleared",
         "report": "repeated failure",
         "share": "CC0",
+        "pause 5m": "Paused",
+        "resume": "Resumed",
+        "reset": "Reset claude session",
     }.items():
         run = slash(machine, command)
         assert (run.returncode, expected in run.stdout) == (0, True), run
@@ -95,7 +101,7 @@ def test_arguments_stay_text(machine):
     install(CLAUDE, machine)
     assert HOSTILE in slash(machine, f"goal {HOSTILE}").stdout
     assert HOSTILE in (machine.state / "goal.md").read_text()
-    for command in ("status", "log", "mode", "report", "share"):
+    for command in ("status", "log", "mode", "report", "share", "pause", "resume", "reset"):
         run = slash(machine, f"{command} {HOSTILE}")
         assert (run.returncode, "$(touch pwned)" in run.stdout) == (1, True), run
     run = CLAUDE.run(machine, [], prompt=f"/breaker:break {HOSTILE}")
@@ -120,6 +126,8 @@ def test_break_gets_a_handoff_even_after_a_halt_and_clear_restores_it(machine):
     with CLAUDE.start(machine, [*loop, write_handoff, "Saved."], prompt="") as run:
         run.send("Port the importer to the new parser.")
         assert machine.incidents()[-1]["action"] == "halt"
+        run.send("/breaker:status")
+        assert "the halt still holds" in run.stdout
         run.send("/breaker:break")
         run.send("/clear")
         run.send("Go on.")
@@ -142,3 +150,29 @@ def test_auto_mode_goes_from_a_nudge_to_a_fresh_context_unaided(machine):
     assert not fresh.holds("marmot")
     assert (machine.project / "continued").exists()
     assert len(run.requests) == len(tired) + 4
+
+
+def test_auto_mode_says_why_it_does_not_clear(machine):
+    install(CLAUDE, machine)
+    slash(machine, "mode auto")
+    half = Write(machine.state / "handoffs" / "half.md", "## Goal\nPort the importer.\n")
+    with CLAUDE.start(machine, [half, "Saved."], prompt="") as run:
+        run.send("Port the importer to the new parser.")
+        run.wait()
+    assert "lacks Status and Next steps" in run.stdout
+    assert len(run.requests) == 2
+
+
+def test_the_codex_plugin_stands_down_once_the_settings_hooks_are_trusted(machine):
+    install(CODEX, machine)
+    machine.breaker("init", "--user", "--harness", "codex")
+    assert "codex: through the plugin" in machine.breaker("status").stdout
+    with (machine.home / ".codex" / "config.toml").open("a") as config:
+        for hook in codex_hooks(machine):
+            print(f'[hooks.state."{hook["key"]}"]\ntrusted_hash = "{hook["currentHash"]}"', file=config)
+    assert "stand down" in " ".join(machine.breaker("status").stdout.split())
+    # Emptied, the settings hooks still look alive, so whatever is recorded comes from the plugin.
+    for start in (machine.home / ".local/share/histori-breaker").glob("runtime-*/start.*.pyc"):
+        start.write_bytes(b"")
+    assert len(CODEX.run(machine, [Shell("true")]).requests) == 2
+    assert not list(machine.state.glob("sessions/*"))

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 import time
 from collections.abc import Callable
@@ -12,8 +13,12 @@ from breaker.core.wording import printable, quote
 from breaker.errors import BreakerError
 from breaker.live import nudge
 from breaker.store.folders import find_project, user_folder
-from breaker.views import goal, log, lookup, mode, status
+from breaker.views import goal, log, lookup, mode, pauses, reset, status
 from breaker.views.lines import as_text
+from breaker.views.times import parse_duration
+
+_REPORT = re.compile("(?P<all>--all *)?(?P<html>--html(?P<path> (?!.*--all$).+)?)?")
+_REPORT_COLUMNS = 74
 
 
 class Request(NamedTuple):
@@ -39,16 +44,19 @@ def main() -> None:
     try:
         answer = COMMANDS[asked["command"]](request)
     except (BreakerError, OSError) as error:
-        answer = Answer(printable(str(error)), failed=True)
-    # Claude Code puts the plugin's name before the first line, which would push that out of its columns.
-    heading = f"{asked['command']}\n" if "\n" in answer.text else ""
-    print(json.dumps(answer._replace(text=heading + answer.text)._asdict()))
+        answer = Answer(str(error), failed=True)
+    text = answer.text and f"{asked['command']}\n{_verbatim(answer.text)}"
+    print(json.dumps(answer._replace(text=text)._asdict()))
+
+
+def _verbatim(text: str) -> str:
+    """Claude Code shows an answer as Markdown."""
+    fence = "`" + max(["``", *re.findall("`+", text)], key=len)
+    return f"{fence}text\n{printable(text)}\n{fence}"
 
 
 def _status(request: Request) -> Answer:
-    known = any(opened.session == request.session for opened in lookup.sessions(request.project))
-    session = request.arguments or (request.session if known else "")
-    return Answer(as_text(status.status(request.project, request.now, session)))
+    return Answer(as_text(status.status(request.project, request.now, _session(request) or "")))
 
 
 def _goal(request: Request) -> Answer:
@@ -79,20 +87,17 @@ def _mode(request: Request) -> Answer:
 
 
 def _report(request: Request) -> Answer:
-    from breaker.views import page, report, report_data
+    from breaker.views import grid, page, report, report_data
 
-    if not request.arguments:
-        return Answer(as_text(report.report(request.project, request.now)))
-    option, _, name = request.arguments.partition(" ")
-    if option != "--html":
-        raise BreakerError(
-            f"'{quote(request.arguments)}' is no option. For a page: /breaker:report --html [path]"
-        )
-    path = Path(
-        os.path.expanduser(name.strip().strip("'\"")) or Path(user_folder(), "report.html")
-    ).absolute()
-    page.write(path, report_data.gather(request.project), request.now)
-    return Answer(printable(f"Wrote {path}"))
+    if not (asked := _REPORT.fullmatch(request.arguments)):
+        raise BreakerError(f"'{quote(request.arguments)}' is not understood. Use [--all] [--html [path]].")
+    found = report_data.gather(request.project, everywhere=bool(asked["all"]))
+    if not asked["html"]:
+        return Answer(grid.text_of(report.rows(found, _REPORT_COLUMNS)))
+    name = (asked["path"] or "").strip(" '\"")
+    path = Path(os.path.expanduser(name) or Path(user_folder(), "report.html")).absolute()
+    page.write(path, found, request.now)
+    return Answer(f"Wrote {path}")
 
 
 def _share(request: Request) -> Answer:
@@ -103,6 +108,27 @@ def _share(request: Request) -> Answer:
     return Answer("\n\n".join(filter(None, (offered.curves, *offered.notes, link))))
 
 
+def _reset(request: Request) -> Answer:
+    if not (session := _session(request)):
+        return Answer("This session has nothing to reset.")
+    return Answer(reset.reset(request.project, request.now, session))
+
+
+def _pause(request: Request) -> Answer:
+    seconds = parse_duration(request.arguments) if request.arguments else None
+    return Answer(pauses.pause(request.project, request.now, seconds, None))
+
+
+def _resume(request: Request) -> Answer:
+    return Answer(pauses.resume(request.project, request.now, request.arguments or None))
+
+
+def _session(request: Request) -> str | None:
+    """The one that is named, else the caller's if it has a journal."""
+    known = (opened.session for opened in lookup.sessions(request.project))
+    return request.arguments or (request.session if request.session in known else None)
+
+
 COMMANDS: dict[str, Callable[[Request], Answer]] = {
     "status": _status,
     "goal": _goal,
@@ -111,4 +137,7 @@ COMMANDS: dict[str, Callable[[Request], Answer]] = {
     "mode": _mode,
     "report": _report,
     "share": _share,
+    "reset": _reset,
+    "pause": _pause,
+    "resume": _resume,
 }

@@ -1,11 +1,9 @@
 """Where plugin/launch.sh arrives."""
 
-from __future__ import annotations
-
 import os
 import sys
 
-from breaker import hook
+from breaker.plugin import bytecode
 
 
 def main(entry: str, data_folder: str) -> None:
@@ -18,13 +16,14 @@ def main(entry: str, data_folder: str) -> None:
         from breaker.plugin import commands
 
         commands.main()
-    elif entry == "mod":
-        hook.main("claude", data_folder)
-    elif _stands_down(entry, data_folder):
-        sys.stdin.buffer.read()  # or the harness meets a broken pipe
-        os._exit(0)
     else:
-        hook.main(entry, data_folder)
+        bytecode.use(data_folder)
+        if entry != "mod" and _stands_down(entry, data_folder):
+            sys.stdin.buffer.read()  # or the harness meets a broken pipe
+            os._exit(0)
+        from breaker import hook
+
+        hook.main("claude" if entry == "mod" else entry, data_folder)
 
 
 def _stands_down(harness: str, data_folder: str) -> bool:
