@@ -64,6 +64,12 @@ def test_only_the_stand_ins_permission_is_refused(machine):
     assert reply == {"behavior": "deny", "message": "It loops.", "interrupt": True}
 
 
+def test_a_background_commands_notification_is_no_persons_prompt():
+    text = "<system_notification>\nShell command has completed.\n</system_notification>"
+    (prompt,) = hooks.parse(payloads("copilot")["UserPromptSubmit"] | {"prompt": text}, {}, 1.0).events
+    assert not prompt.human
+
+
 def test_calls_from_vs_code_are_left_alone():
     theirs = payloads("copilot")["PreToolUse"] | {"tool_name": "run_in_terminal", "tool_use_id": "1"}
     assert hooks.parse(theirs, {}, 1.0) is None

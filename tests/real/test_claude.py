@@ -4,8 +4,8 @@ import pytest
 
 from tests.real.driver import PROMPT
 from tests.real.programs import CLAUDE
-from tests.real.steps import Edit, Read, Reply, Shell, Spawn, Tool, Usage
-from tests.real.work import actions, detectors, errands, healthy, init, laps, loop
+from tests.real.steps import Edit, Read, Shell, Spawn, Tool
+from tests.real.work import actions, errands, healthy, init, laps, loop
 from tests.support.machine import Machine
 
 pytestmark = pytest.mark.real
@@ -82,15 +82,6 @@ def test_the_goal_comes_back_after_a_compaction_that_a_person_asked_for(machine)
             run.send(prompt)
     assert run.lane("compact")
     assert run.requests[-1].holds(f"take precedence.\n\n{PROMPT}")
-
-
-def test_a_subagents_spending_counts(machine):
-    init(machine, "--unattended")
-    machine.configure(preset="unattended", budget={"sessionUsd": 1})
-    costly = [Reply([errand], usage=Usage(output=20_000), delay=0.2) for errand in errands(20)]
-    run = CLAUDE.run(machine, [Spawn()], subagent=costly)
-    assert len(run.lane("subagent")) <= 9
-    assert detectors(machine) == {"D5"}
 
 
 def test_hooks_survive_cd_spaces_and_accents(machine):

@@ -6,8 +6,8 @@ import sys
 import pytest
 
 from tests.real.programs import CODEX, CODEX_CODE_MODE
-from tests.real.steps import Edit, Reply, Shell, Spawn, Tool, Usage
-from tests.real.work import actions, detectors, errands, init, laps, loop, results
+from tests.real.steps import Edit, Reply, Shell, Tool, Usage
+from tests.real.work import actions, errands, init, laps, loop, results
 
 pytestmark = pytest.mark.real
 both_modes = pytest.mark.parametrize("program", [CODEX, CODEX_CODE_MODE], ids=str)
@@ -47,6 +47,15 @@ def test_a_patch_in_a_shell_command_is_one_call(machine, program):
     assert results(machine) == ["ok", "ok"]
 
 
+def test_one_command_in_many_folders_is_no_loop_and_stays_in_the_sessions_journal(machine):
+    folders = [machine.root / name for name in "abcde"]
+    for folder in folders:
+        folder.mkdir()
+    CODEX.run(machine, [Tool("exec_command", {"cmd": "sh -c :", "workdir": str(each)}) for each in folders])
+    assert results(machine) == ["ok"] * 5
+    assert [list(folder.iterdir()) for folder in folders] == [[]] * 5
+
+
 def test_mcp_calls_that_fail_differently_are_no_loop(machine):
     (server := machine.root / "server.py").write_text(COUNTDOWN_SERVER)
     (machine.home / ".codex").mkdir(exist_ok=True)
@@ -66,14 +75,6 @@ def test_a_script_that_swallows_the_denial_does_not_hide_the_reason(machine):
     run = CODEX_CODE_MODE.run(machine, [Tool("exec", script)])
     assert laps(machine) == 3
     assert run.model_saw("breaker denied this call")
-
-
-def test_a_subagents_spending_counts(machine):
-    machine.configure(preset="unattended", budget={"sessionTokens": 50_000})
-    costly = [Reply(text="Here it is.", usage=Usage(output=60_000))]
-    CODEX_CODE_MODE.run(machine, [Spawn(), *CODEX_CODE_MODE.join, Shell("touch late")], subagent=costly)
-    assert detectors(machine) == {"D5"}
-    assert not (machine.project / "late").exists()
 
 
 def test_a_resumed_session_keeps_its_spending_and_a_fork_starts_from_nothing(machine):

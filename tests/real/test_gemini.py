@@ -3,8 +3,8 @@
 import pytest
 
 from tests.real.programs import GEMINI
-from tests.real.steps import Read, Reply, Shell, Spawn, Tool, Usage
-from tests.real.work import detectors, init
+from tests.real.steps import Read, Shell
+from tests.real.work import init
 
 pytestmark = pytest.mark.real
 
@@ -16,12 +16,3 @@ def test_a_warning_reaches_the_model_with_a_result_that_is_an_error(machine):
     run = GEMINI.run(machine, [missing, missing, Shell("echo hello"), missing, missing, missing])
     assert "File not found" in run.results()[-1]
     assert "breaker noticed" in run.results()[-1]
-
-
-def test_a_subagents_spending_counts(machine):
-    init(machine, "--unattended", "--harness", "gemini")
-    machine.configure(preset="unattended", budget={"sessionTokens": 50_000})
-    costly = [Reply([Tool("complete_task", {"result": {"response": "Done."}})], usage=Usage(output=60_000))]
-    GEMINI.run(machine, [Spawn(), Shell("touch late")], subagent=costly)
-    assert detectors(machine) == {"D5"}
-    assert not (machine.project / "late").exists()

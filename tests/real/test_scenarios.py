@@ -7,12 +7,13 @@ import pytest
 
 from breaker.harnesses.presence import DATA_FOLDER
 from tests.real.driver import PROMPT
-from tests.real.programs import ALL, CODEX_CODE_MODE, COPILOT, GEMINI
+from tests.real.programs import ALL, CLAUDE, CODEX_CODE_MODE, COPILOT, GEMINI
 from tests.real.steps import Edit, Read, Reply, Shell, Spawn, Usage
 from tests.real.work import actions, detectors, errands, healthy, init, laps, loop
 
 pytestmark = pytest.mark.real
 every_program = pytest.mark.parametrize("program", ALL, ids=str)
+with_subagents = pytest.mark.parametrize("program", [CLAUDE, CODEX_CODE_MODE, GEMINI, COPILOT], ids=str)
 REMINDER = "a reminder of the goal"
 
 
@@ -113,13 +114,24 @@ def test_user_and_project_installs_count_each_call_once(machine, program):
     assert [incident["call"] for incident in machine.incidents()] == [4, 5, 6]
 
 
-@pytest.mark.parametrize("program", [CODEX_CODE_MODE, GEMINI, COPILOT], ids=str)
+@with_subagents
 def test_a_loop_in_a_subagent_is_braked(machine, program):
     init(machine, "--unattended", "--harness", program.harness)
     steps = [Spawn(), *program.join, Shell("touch went-on")]
     run = program.run(machine, steps, subagent=loop(machine, 8))
     assert laps(machine) == 3
     assert run.model_saw("breaker denied this call", "subagent")
+    assert not (machine.project / "went-on").exists()
+
+
+@with_subagents
+def test_a_subagents_spending_counts(machine, program):
+    init(machine, "--unattended", "--harness", program.harness)
+    machine.configure(preset="unattended", budget={"sessionTokens": 50_000})
+    costly = [Reply(errands(1), usage=Usage(output=60_000))]
+    steps = [Spawn(), *program.join, Reply([Shell("touch went-on")], delay=0.5)]
+    program.run(machine, steps, subagent=costly)
+    assert detectors(machine) == {"D5"}
     assert not (machine.project / "went-on").exists()
 
 

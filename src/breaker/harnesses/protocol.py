@@ -21,10 +21,11 @@ class Hooks(Protocol):
 
 
 class Usage(Protocol):
-    """An adapter's `usage` module."""
+    """An adapter's `usage` module. It needs one only if its deliveries name transcripts."""
 
     def read(self, line: bytes, memory: dict[str, Any]) -> list[Event]:
         """The `Spent` and `ModelSeen` events in a transcript line, and `Prompted` where a turn begins.
 
+        Also `Compacted`, where no hook tells of it.
         `memory` is kept, as JSON, from one line of a file to the next. A broken line raises ValueError.
         """

@@ -37,7 +37,8 @@ def parse(payload: Payload, env: Mapping[str, str], now: float) -> Delivery | No
     return Delivery(
         harness="codex",
         session=payload["session_id"],
-        folder=payload["cwd"],
+        # A call's `cwd` is its own, and can be in another project. The hook runs in the session's.
+        folder=("tool_name" in payload and env.get("PWD")) or payload["cwd"],
         events=found,
         agent=agent,
         transcripts={agent: rollout} if rollout else {},

@@ -35,6 +35,7 @@ def parse(payload: Payload, env: Mapping[str, str], now: float) -> Delivery | No
         folder=payload["cwd"],
         events=found,
         transcripts=_transcripts(payload),
+        context_bytes=1 << 16,
         model_hears=payload["hook_event_name"] in _MODEL_HEARS,
     )
 
