@@ -107,7 +107,8 @@ def _curve(chart: Chart) -> str:
     knee = chart.knee.tokens / chart.step / len(items) if chart.knee else None
     return (
         f"<figure><h3>{text(chart.curve.model)} <small>{text(report_data.basis(chart))}</small></h3>"
-        f"{columns(items, '{:g}'.format, knee)}<figcaption>{text(report_data.finding(chart))}</figcaption></figure>"
+        f"{columns(items, '{:g}'.format, knee)}"
+        f"<figcaption>{text(report_data.finding(chart))}</figcaption></figure>"
     )
 
 

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from breaker.audit.curves import Chart
 from breaker.core import wording
 from breaker.views import report_data, sessions
-from breaker.views.grid import Cell, Row, bar, fit, grid, heading, paragraph, text_of, trimmed
-from breaker.views.lines import Line
+from breaker.views.grid import Cell, Row, bar, fit, grid, heading, paragraph, trimmed
 from breaker.views.report_data import Report
 
 _HEIGHT = 5
@@ -14,11 +13,6 @@ _EIGHTHS = " ▁▂▃▄▅▆▇█"
 _AXIS = 6
 _TICK_SPACE = 10
 _LONGEST_BAR = 48
-
-
-def report(project: str, now: float) -> list[Line]:
-    """For a plugin, which has no terminal."""
-    return [Line(text=line) for line in text_of(rows(report_data.gather(project), 80)).splitlines()]
 
 
 def rows(report: Report, width: int) -> list[Row]:
