@@ -79,7 +79,8 @@ def test_a_bom_crlf_blank_and_broken_lines(machine):
     path = saved(machine, use("a"), [1], {"type": "assistant", "message": 5}, answer("a"))
     path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n\r\n") + b'{"type": "us')
     transcript = Transcript(path)
-    assert isinstance([*transcript.events()][0], events.Opened)
+    first, *_ = transcript.events()
+    assert isinstance(first, events.Opened)
     assert (transcript.broken, transcript.calls) == (3, 1)
     assert story(path) == [("try", 1, "run"), ("ok", 1, "run")]
 

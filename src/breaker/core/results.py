@@ -10,7 +10,7 @@ from breaker.lean.patterns import pattern
 
 _END_CHARS = 6000
 _OWN_DENIALS = ("breaker denied this call", "breaker halted this turn")
-_TASK_OVER = pattern(r"""status(?:>|["']?: ?["']?)(?:completed|failed|killed)|\[exited with code""")
+_TASK_OVER = pattern(r"""(?:<status>|^\{"status": ?")(?:completed|failed|killed)|\[exited with code""")
 
 
 def summarise(call: Call, text: str, status: str = "ok") -> Result:
