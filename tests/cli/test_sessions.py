@@ -131,12 +131,9 @@ def test_a_subagent_that_is_relayed_and_filed_counts_once(machine, cli):
     past = PastClaude(machine, FIRST).prompt()
     message = past.message()
     past.write("progress", data={"agentId": "a1", "message": {"type": "assistant", "message": message}})
-    relayed = listed(cli)[FIRST]
     past.write("assistant", "a1", message=message)
     both = listed(cli)[FIRST]
-    assert [(row["tokens"]["input"], row["calls"], row["peak_context"]) for row in (relayed, both)] == [
-        (1000, 1, 0)
-    ] * 2
+    assert (both["tokens"]["input"], both["calls"], both["peak_context"]) == (1000, 1, 0)
 
 
 def test_a_codex_subagent_belongs_to_its_parent(machine, cli):

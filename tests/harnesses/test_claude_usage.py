@@ -9,15 +9,11 @@ PROGRESS = {
 }
 
 
-def test_a_subagents_message_is_the_same_inline_and_in_a_progress_record():
+def test_a_subagents_message_inline():
     inline = usage.spent({"type": "assistant", "isSidechain": True, "agentId": "a1", "message": MESSAGE})
     assert (inline.agent, inline.message, inline.input, inline.output) == ("a1", "m1", 3, 8)
-    assert usage.spent(PROGRESS) == inline
 
 
-def test_a_hook_leaves_relayed_messages_to_the_subagents_own_file():
+def test_relayed_messages_are_left_to_the_subagents_own_file():
     assert usage.read(json.dumps(PROGRESS).encode(), {}) == []
-
-
-def test_other_progress_records_are_no_spending():
-    assert usage.spent({"type": "progress", "data": {"type": "mcp_progress", "message": "half way"}}) is None
+    assert usage.spent(usage.unwrap(PROGRESS)) is None

@@ -50,7 +50,7 @@ def skim(path: str, copied: str, prices: dict[str, dict[str, float]], keep_goal:
                 messages.add(event.message)
             elif isinstance(event, Attempted) and event.call.id:
                 if event.call.id in calls:
-                    continue  # a subagent's call can be both relayed and in its own file
+                    continue  # a subagent's call can be both inline and in its own file
                 calls.add(event.call.id)
             elif keep_goal and not goal and isinstance(event, Prompted) and event.human and not event.agent:
                 if is_substantive(event.text):

@@ -13,14 +13,13 @@ def skim(line: bytes, memory: dict[str, Any]) -> list[Event]:
     if b'"assistant"' not in line:
         return [] if b'"progress"' in line else usage.read(line, memory)
     record = json.loads(line)
-    relayed = usage.unwrap(record)
-    if relayed.get("type") != "assistant":
+    if record.get("type") != "assistant":
         return [prompt] if (prompt := usage.prompt(record)) else []
-    spent = usage.counts(relayed)
+    spent = usage.counts(record)
     found: list[Event] = [spent] if spent else []
-    for block in usage.blocks(relayed):
+    for block in usage.blocks(record):
         if block.get("type") == "tool_use":
             call = Call(tool=block["name"], kind="other", key="", id=str(block.get("id") or ""))
-            at = parse_time(relayed.get("timestamp"))
-            found.append(Attempted(at=at, agent=usage.agent_of(relayed), call=call))
+            at = parse_time(record.get("timestamp"))
+            found.append(Attempted(at=at, agent=usage.agent_of(record), call=call))
     return found

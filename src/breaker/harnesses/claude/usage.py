@@ -23,8 +23,6 @@ def read(line: bytes, memory: dict[str, Any]) -> list[Event]:
     if b'"usage"' not in line and (b'"user"' not in line or b'"tool_result"' in line):
         return []
     record = json.loads(line)
-    if record.get("type") == "progress":
-        return []  # a hook reads the subagent's own file, which has all of its messages
     event = spent(record) or prompt(record)
     return [event] if event else []
 
@@ -37,6 +35,7 @@ def unwrap(record: dict[str, Any]) -> dict[str, Any]:
     return {
         "timestamp": record.get("timestamp"),
         **inner,
+        "relayed": True,
         "isSidechain": True,
         "agentId": data.get("agentId"),
     }
@@ -44,7 +43,6 @@ def unwrap(record: dict[str, Any]) -> dict[str, Any]:
 
 def spent(record: dict[str, Any]) -> Spent | None:
     """One line holds one block of a message, and the usage of the whole message so far."""
-    record = unwrap(record)
     if not (event := counts(record)):
         return None
     for block in blocks(record):
@@ -54,8 +52,8 @@ def spent(record: dict[str, Any]) -> Spent | None:
 
 
 def counts(record: dict[str, Any]) -> Spent | None:
-    """The tokens alone."""
-    if record.get("type") != "assistant":
+    """The tokens alone. A subagent's are taken from its own file, which has all of its messages."""
+    if record.get("type") != "assistant" or record.get("relayed"):
         return None
     message = record["message"]
     usage = message.get("usage")
