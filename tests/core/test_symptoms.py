@@ -126,3 +126,13 @@ def test_writing_two_versions_in_turn_is_going_back_and_forth(machine):
     for number in range(6):
         agent.call("Write", "Written", file_path="/src/a.py", content=f"version {number % 2}")
     assert agent.trips == [(4, "D2", "warn"), (6, "D2", "deny")]
+
+
+def test_an_error_that_only_the_failure_hook_flags_is_a_symptom_too(machine):
+    agent = Looper(machine)
+    for number in range(4):
+        entry = agent.entry("mcp__db__query", sql=f"select {number}")
+        agent.before(entry)
+        agent.send("PostToolUseFailure", **entry)
+        agent.after((entry, "The database is asleep."))
+    assert agent.trips == [(4, "D2", "warn")]

@@ -29,7 +29,7 @@ _ENDING_CHARS = 200
 
 def failure_line(text: str) -> str:
     """The last line that shows a failure. A mere complaint is overruled by a success after it."""
-    lines = text.split("\n")
+    lines = text.split("\n") if _HINT.search(text) else []
     complaint = None
     for index in reversed(range(len(lines))):
         line = lines[index][:_MAX_LINE_CHARS].strip()

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 def assess(history: History, call: Call, result: Result) -> tuple[Step, Outcome]:
     """Also takes the call's change and its result into the history's memory."""
+    if result.status == "failed" and not result.symptom:  # flagged only after its text was summarised
+        result.symptom, result.confirms = result.digest, False
     files = history.files = history.files or Files()
     failed, before = result.status != "ok", history.last(call)
     step = Step(number=call.number, key=call.key, kind=call.kind, digest=result.digest, failed=failed)
