@@ -47,7 +47,6 @@ BREAKAGES = {
 
 @pytest.mark.parametrize("breakage", BREAKAGES)
 def test_each_problem_comes_with_its_remedy(machine, problems, snapshot, breakage):
-    """C24 among them."""
     init(mcp=True)
     BREAKAGES[breakage](machine)
     found = problems()
@@ -56,7 +55,6 @@ def test_each_problem_comes_with_its_remedy(machine, problems, snapshot, breakag
 
 
 def test_a_removed_interpreter_is_found_and_init_mends_it(problems):
-    """C7."""
     init(user=True)
     replace_in(runtime.launcher(), runtime.interpreter(), "/gone/python")
     assert "/gone/python, is gone" in problems()[0]
@@ -66,7 +64,6 @@ def test_a_removed_interpreter_is_found_and_init_mends_it(problems):
 
 
 def test_never_having_run_becomes_a_problem(machine, problems):
-    """C9 and C11."""
     init()
     assert problems() == []
     assert "never ran" in problems(later=2 * HOUR)[0]

@@ -82,7 +82,6 @@ def test_a_full_disk_loses_nothing(machine):
     ],
 )
 def test_one_bad_file_and_none_is_written(machine, file, content, message):
-    """C2 and C4."""
     put(machine.project / file, content)
     before = tree(machine.root, leave_out=())
     with pytest.raises(BreakerError, match=message):

@@ -102,7 +102,6 @@ def test_a_moved_settings_folder(machine, monkeypatch, harness, variable, file):
 
 
 def test_later_edits_survive_even_inside_our_group(machine):
-    """C1."""
 
     def change(content):
         content["model"] = "opus"
@@ -125,7 +124,6 @@ def test_the_version_key_stays_for_hooks_added_later(machine):
 
 
 def test_init_mends_our_entries_where_they_stand(machine):
-    """C7, C11 and C24."""
     path = put(hooks_file(machine, "codex"), {"hooks": {"Stop": [{"hooks": [FOREIGN]}]}})
     init("codex")
     edit(path, lambda content: content["hooks"]["Stop"].append({"hooks": [FOREIGN]}))
@@ -163,7 +161,6 @@ def test_a_hook_that_only_mentions_breaker_is_not_ours(machine):
 
 
 def test_links_and_modes_survive(machine):
-    """C3 and C5."""
     target = put(machine.root / "dotfiles" / "claude.json", before := '\ufeff{\r\n\t"a": "\\u00e9\\/"\r\n}')
     target.chmod(0o640)
     (link := hooks_file(machine)).parent.mkdir()

@@ -31,7 +31,6 @@ def test_every_harness_passes_its_rehearsal():
 
 
 def test_odd_characters_in_home_and_project(machine, monkeypatch):
-    """C8 and C10."""
     machine.home = machine.home.rename(machine.root / "h ö'm\"e $x `y` *")
     machine.project = machine.project.rename(machine.root / "my pröject's")
     machine.env["HOME"] = str(machine.home)
@@ -99,7 +98,6 @@ def test_a_lost_bundle_only_costs_time(machine):
     ids=["absent", "empty", "syntax", "binary", "exits", "no-python", "no-script", "crash"],
 )
 def test_a_broken_runtime_is_silent_and_blocks_nothing(machine, launcher):
-    """C6."""
     if launcher is not None:
         put(runtime.launcher(), launcher)
     for shell in SHELLS:
