@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from breaker.plugin.presence import is_enabled
+from breaker.install.plugins import is_enabled
 from tests.support import plugin
 from tests.support.claude import ClaudeSession
 from tests.support.machine import REPO

@@ -1,7 +1,5 @@
 """The copy of the hook's code that outlives the environment which installed it. Standard library only."""
 
-import __future__
-
 import hashlib
 import marshal
 import os
@@ -16,6 +14,7 @@ from pathlib import Path
 
 import breaker
 from breaker.harnesses.presence import DATA_FOLDER, LAUNCHER
+from breaker.install.bytecode import compile_lean
 from breaker.install.start import BUNDLE, LENGTH_BYTES
 from breaker.store.drafts import write
 
@@ -109,7 +108,7 @@ def build(target: Path) -> None:
     for name, source in _sources().items():
         _update(target / name, source)
         module = name.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
-        compiled = _compile(source, name)
+        compiled = compile_lean(source, name)
         if module == "start":
             _update(target / _START, MAGIC_NUMBER + bytes(12) + compiled)
         else:
@@ -128,13 +127,6 @@ def _runs_our_bytecode(python: str) -> bool:
     except (OSError, subprocess.TimeoutExpired):
         return False
     return done.stdout == MAGIC_NUMBER.hex().encode()
-
-
-def _compile(source: bytes, name: str) -> bytes:
-    """Without docstrings, and with a compiler flag in place of importing `__future__` at run time."""
-    lean = source.replace(b"\nfrom __future__ import annotations\n", b"\n\n", 1)
-    flags = __future__.annotations.compiler_flag if lean != source else 0
-    return marshal.dumps(compile(lean, name, "exec", flags, dont_inherit=True, optimize=2))
 
 
 @cache

@@ -1,17 +1,19 @@
 """The first code that a hook runs: `python -I -S start.py HARNESS`, in a folder made by `runtime.build`.
 
-It imports breaker from one file of bytecode, which saves a search, a check and a read for each module.
+It imports breaker from one file of bytecode, past importlib, whose searching, locking and bookkeeping
+take as long as running these small modules does.
 """
 
 from __future__ import annotations
 
+import builtins
 import gc
 import marshal
 import sys
-from _frozen_importlib import ModuleSpec
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
     from types import ModuleType
     from typing import Any
 
@@ -20,7 +22,7 @@ LENGTH_BYTES = 4
 
 
 class Bundle:
-    """A finder and loader. The file holds each module's marshalled code, then an index, then its length.
+    """The file holds each module's marshalled code, then an index, then the index's length.
 
     The index gives each module's source file, offset and size. A hook reads only the modules that it imports.
     """
@@ -33,32 +35,55 @@ class Bundle:
         self.file.seek(-LENGTH_BYTES - length, 2)
         self.modules: dict[str, tuple[str, int, int]] = marshal.loads(self.file.read(length))
 
-    def find_spec(self, name: str, *_: object, **__: object) -> Any:
-        if name not in self.modules:
-            return None
-        origin = f"{self.folder}/{self.modules[name][0]}"
-        spec = ModuleSpec(name, self, origin=origin)  # type: ignore[arg-type]
-        spec.has_location = True
-        if origin.endswith("/__init__.py"):
-            spec.submodule_search_locations = [origin.removesuffix("/__init__.py")]
-        return spec
+    def take_over_imports(self) -> None:
+        usual = builtins.__import__
 
-    def create_module(self, spec: ModuleSpec) -> None:
-        return None
+        def bundled(
+            name: str,
+            globals: Any = None,
+            locals: Any = None,
+            fromlist: Sequence[str] | None = (),
+            level: int = 0,
+        ) -> ModuleType:
+            if level or name not in self.modules:
+                return usual(name, globals, locals, fromlist, level)
+            module = sys.modules.get(name) or self._load(name)
+            for item in fromlist or ():
+                if item not in module.__dict__:  # a submodule
+                    builtins.__import__(f"{name}.{item}")
+            return module if fromlist else sys.modules[name.partition(".")[0]]
 
-    def exec_module(self, module: ModuleType) -> None:
-        _, offset, size = self.modules[module.__name__]
-        self.file.seek(offset)
-        exec(marshal.loads(self.file.read(size)), vars(module))
+        builtins.__import__ = bundled
+
+    def _load(self, name: str) -> ModuleType:
+        package, _, own_name = name.rpartition(".")
+        parent = package and (sys.modules.get(package) or self._load(package))
+        source, offset, size = self.modules[name]
+        module = sys.modules[name] = type(sys)(name)
+        module.__file__ = f"{self.folder}/{source}"
+        if source.endswith("/__init__.py"):
+            module.__path__ = [module.__file__.removesuffix("/__init__.py")]
+        try:
+            self.file.seek(offset)
+            exec(marshal.loads(self.file.read(size)), module.__dict__)
+        except BaseException:
+            del sys.modules[name]
+            raise
+        if parent:
+            setattr(parent, own_name, module)
+        return module
 
 
 def start(folder: str, harness: str) -> None:
     gc.disable()  # the process ends within milliseconds
     try:
-        sys.meta_path.insert(0, Bundle(folder))
+        Bundle(folder).take_over_imports()
     except (OSError, EOFError, ValueError):
         sys.path.append(folder)  # another Python, or a damaged bundle: the source is there too
 
+    from breaker.lean.system import stand_in_for_os
+
+    stand_in_for_os()
     from breaker.hook import main
 
     main(harness, folder)

@@ -17,7 +17,8 @@ if TYPE_CHECKING:
     from typing import Any
 
 _cache_file = ""
-_programs: dict[str, tuple[Any, ...]] = {}
+_programs: dict[str, bytes] = {}
+"""Each is marshalled on its own, as most hooks need few of them."""
 
 
 def pattern(source: str) -> re.Pattern[str]:
@@ -25,9 +26,9 @@ def pattern(source: str) -> re.Pattern[str]:
     if _cache_file:
         try:
             if source not in _programs:
-                _programs[source] = _compile(source)
+                _programs[source] = marshal.dumps(_compile(source))
                 _save()
-            return _sre.compile(source, *_programs[source])  # type: ignore[no-any-return]
+            return _sre.compile(source, *marshal.loads(_programs[source]))  # type: ignore[no-any-return]
         except (ImportError, AttributeError, TypeError, RuntimeError):
             pass  # a later CPython has changed these private parts
     import re

@@ -16,7 +16,7 @@ def use(data_folder: str) -> None:
         bundle = Bundle(folder)
         with open(f"{folder}/version", "rb", buffering=0) as file:
             if file.read() == _version(bundle):
-                sys.meta_path.insert(0, bundle)
+                bundle.take_over_imports()
                 return
     except (OSError, EOFError, ValueError):
         pass

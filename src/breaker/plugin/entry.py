@@ -27,7 +27,7 @@ def main(entry: str, data_folder: str) -> None:
 
 
 def _stands_down(harness: str, data_folder: str) -> bool:
-    from breaker.plugin.presence import stands_down
+    from breaker.install.plugins import stands_down
 
     # A Codex started from Claude Code's shell may have inherited that variable.
     launched_in = os.environ.get("CLAUDE_PROJECT_DIR") if harness == "claude" else None

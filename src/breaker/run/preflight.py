@@ -4,7 +4,7 @@ import os
 
 from breaker.errors import BreakerError
 from breaker.harnesses import NAMES, presence
-from breaker.plugin.presence import is_enabled
+from breaker.install.plugins import is_enabled
 from breaker.store import config as config_store
 from breaker.store import pause
 

@@ -6,11 +6,11 @@ from breaker.cli.changes import Harnesses
 from breaker.cli.output import say
 from breaker.core import wording
 from breaker.install import doctor, plans
-from breaker.plugin import presence as plugin
+from breaker.install import plugins as plugin
 
 PANEL = "Set up"
 
-_STYLES = {"ok": "", "note": "yellow", "problem": "bold red"}
+_TONES = {"ok": "", "note": "warning", "problem": "bad"}
 
 
 def command(harness: Harnesses = None) -> None:
@@ -22,11 +22,11 @@ def command(harness: Harnesses = None) -> None:
     plugins = [name for name in plugin.HARNESSES if plugin.is_enabled(name, project)]
     subjects = doctor.examine(project, plans.chosen(harness or []), plugins, time.time())
     for subject, findings in subjects.items():
-        say(subject, "bold")
+        say(subject, "strong")
         for finding in findings:
-            say(f"  {finding.level:<8} {finding.text}", _STYLES[finding.level])
+            say(finding.text, _TONES[finding.level], label=f"  {finding.level:<9}")
     say()
     if problems := sum(finding.level == "problem" for findings in subjects.values() for finding in findings):
-        say(f"{wording.count(problems, 'problem')} found.", _STYLES["problem"])
+        say(f"{wording.count(problems, 'problem')} found.", "bad")
         raise typer.Exit(1)
-    say("No problems found.", "bold green")
+    say("No problems found.", "good")

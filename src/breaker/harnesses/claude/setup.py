@@ -20,7 +20,7 @@ MINIMUM_VERSION = "2.1.358"
 _MATCHERS = {"PreToolUse": "*", "PostToolUseFailure": "^(?!Bash$)", "PermissionRequest": "*"}
 # Claude Code starts no process for a filter that matches no tool. Copilot and Cursor also load this file,
 # ignore the filter, and have no batch event: without this one they would report calls and never results.
-_FILTERS = {"PostToolUse": {"if": "OnlyInCopilotOrCursor"}}
+_FILTERS = {"PostToolUse": {"if": "OnlyInCopilotOrCursor", "async": True}}
 _HANDLER_TYPES = ("command", "prompt", "agent", "http", "mcp_tool")
 _EVENTS = (
     "SessionStart",
