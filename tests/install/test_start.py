@@ -67,8 +67,8 @@ def test_types_go_and_values_stay():
 
 def test_the_stand_in_answers_as_os_does(machine):
     questions = (
-        "os.environ['ODD'], os.path.expanduser('~'), os.sep, os.SEEK_END, os.getcwd(), hasattr(os, 'O_BINARY'),"
-        "sorted(os.walk('.')), os.name"
+        "os.environ['ODD'], os.path.expanduser('~'), os.sep, os.SEEK_END, os.getcwd(), "
+        "hasattr(os, 'O_BINARY'), sorted(os.walk('.')), os.name"
     )
     stand_in = f"import sys; sys.path.append({str(REPO / 'src')!r}); import breaker.lean.system as s\n"
     answers = [
