@@ -17,10 +17,10 @@ from breaker.errors import BreakerError
 from breaker.store import handoffs
 from breaker.store.folders import find_project
 from breaker.track import Assessment, Kind, Tracker
-from breaker.views import handoff
-from breaker.views import status as status_view
-from breaker.views.lines import as_text
+from breaker.views.layout import as_text
+from breaker.views.steering import handoff
 from breaker.views.times import ago
+from breaker.views.watching import status as status_view
 
 Project = Annotated[str | None, Field(description="The project's folder. By default the server's own.")]
 Items = list[str] | str

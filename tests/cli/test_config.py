@@ -53,3 +53,19 @@ def test_set_can_mend_a_bad_config(cli, machine):
     assert "strict must be" in cli("config", "set", "mode", "warn")
     cli("config", "set", "strict", "true")
     assert "strict true project" in cli.flat("config")
+
+
+def test_unset_gives_a_key_back_to_the_weaker_source(cli, machine):
+    machine.configure(**{"budget": {"sessionUsd": 5, "softPct": 1}, "budget.sessionUsd": 6})
+    cli("config", "set", "--user", "budget.sessionUsd", "25")
+    assert "Removed budget.sessionUsd" in cli("config", "unset", "budget.sessionUsd")
+    assert [cli("config", "get", key) for key in ("budget.sessionUsd", "budget.softPct")] == ["25\n", "1\n"]
+    assert "the user's config sets budget.sessionUsd to 25" in cli("config", "unset", "budget.sessionUsd")
+
+
+def test_unset_removes_a_misspelt_key_and_names_one_that_is_not_there(cli, machine):
+    assert "nearest valid one is mode" in cli("config", "unset", "mod", status=1)
+    assert not machine.state.exists()
+    machine.configure(mod="brake")
+    cli("config", "unset", "mod")
+    assert cli("config", "get", "mode") == "warn\n"

@@ -1,16 +1,19 @@
 """What holds for each command that looks at or steers a session."""
 
 import os
+import pkgutil
 import subprocess
 import sys
 
 import pytest
 from rich.cells import cell_len
 
+from breaker.cli import commands
 from tests.support.claude import ClaudeSession
 from tests.support.machine import REPO
 from tests.support.screens import FIRST, NASTY, loop
 
+COMMANDS = [module.name for module in pkgutil.iter_modules(commands.__path__)]
 VIEWS = ["status", "log", "watch", "goal", "config"]
 
 
@@ -24,9 +27,9 @@ def hostile(cli, machine):
     agent.call(NASTY, "", file_path=NASTY)
 
 
-@pytest.mark.parametrize("command", [*VIEWS, "reset", "pause", "resume", "run", "config set"])
+@pytest.mark.parametrize("command", [*COMMANDS, "config set", "config get", "config unset"])
 def test_help_has_an_example(cli, command):
-    assert f"Example: breaker {command}" in cli.flat(*command.split(), "--help")
+    assert f"breaker {command}" in cli.flat(*command.split(), "-h").partition("Example:")[2]
 
 
 @pytest.mark.parametrize("command", VIEWS)
@@ -91,8 +94,22 @@ def test_the_views_need_only_the_standard_library(machine):
     loop(ClaudeSession(machine))
     script = f"""
 import sys, time; sys.path.insert(0, {str(REPO / "src")!r})
-from breaker.views import lines, log, status
-for view in status.status, log.log: print(lines.as_text(view({str(machine.project)!r}, time.time())))
+from breaker.views import layout
+from breaker.views.watching import log, status
+for view in status.status, log.log: print(layout.as_text(view({str(machine.project)!r}, time.time())))
 """
     done = machine.run(sys.executable, "-I", "-S", "-B", "-c", script)
     assert done.stdout.count("denied 2 times, halted") == 2, done.stderr
+
+
+@pytest.mark.parametrize("command", ["init --dry-run", "uninstall", "sessions"])
+def test_harnesses_are_named_in_one_way(cli, command):
+    cli(*command.split(), "--harness", "Codex,gemini", "--harness", "all")
+    assert "There is no harness 'vim'" in cli(*command.split(), "--harness", "vim", status=1)
+
+
+def test_a_terminal_gets_whole_words_and_a_pipe_whole_sentences(cli, monkeypatch):
+    (sentence,) = cli("goal").splitlines()
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    rows = cli("goal").splitlines()
+    assert " ".join(rows) == sentence and max(map(len, rows)) <= 80

@@ -257,3 +257,13 @@ def test_untrusted_text_stays_text_and_fits(machine, cli):
             )
             <= 80
         )
+
+
+def test_calls_that_a_holding_halt_turns_away_are_wasted(cli, machine):
+    machine.configure(preset="unattended")
+    agent = cli.session()
+    loop(agent, 8)
+    agent.prompt("Try something else.")
+    agent.bash("ls", "a.py")
+    stretches = json.loads(cli("sessions", FIRST, "--json"))["stretches"]
+    assert [(each["last"], each["wasted"]) for each in stretches] == [(1, False), (8, True), (9, False)]

@@ -58,7 +58,7 @@ def test_a_removed_interpreter_is_found_and_init_mends_it(problems):
     init(user=True)
     replace_in(runtime.launcher(), runtime.interpreter(), "/gone/python")
     assert "/gone/python, is gone" in problems()[0]
-    assert problems()[0].endswith("breaker init --harness claude --user")
+    assert problems()[0].endswith("breaker init --harness claude --user`.")
     init(user=True)
     assert problems() == []
 
@@ -84,7 +84,7 @@ def test_a_hook_error_is_a_problem_until_a_later_session_runs_without_it(machine
 
 def test_a_harness_that_is_asked_for_must_be_installed(problems):
     init()
-    assert problems("gemini") == ["No hooks are installed. Run: breaker init --harness gemini"]
+    assert problems("gemini") == ["No hooks are installed. Run `breaker init --harness gemini`."]
 
 
 @pytest.mark.parametrize(

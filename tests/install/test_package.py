@@ -51,6 +51,6 @@ def test_pipx_run_is_the_whole_set_up(machine, downloads, origin):
 
     done = breaker("init", "--unattended")
     assert done.returncode == 0, done.stderr
-    assert f"pipx run --spec {spec} breaker status" in done.stdout
+    assert f"  pipx run --spec {spec} breaker\n" in done.stdout and f"  pipx install {spec}\n" in done.stdout
     shutil.rmtree(wheels / "pipx" / ".cache")
     assert brakes(ClaudeSession(machine, command=installed_command(hooks_file(machine))))

@@ -1,11 +1,14 @@
 """The slash commands, asked as plugin/mod.js asks, of a Python that has no third-party package."""
 
 import json
+import re
 import sys
 
 import pytest
 
 from breaker.install.plugins import is_enabled
+from breaker.plugin import slash as slash_names
+from breaker.plugin.commands import COMMANDS
 from tests.support import plugin
 from tests.support.claude import ClaudeSession
 from tests.support.machine import REPO
@@ -52,6 +55,34 @@ def test_a_spent_budget_can_be_lifted_without_the_cli(machine, slash):
     assert denied == [False, True, False]
 
 
+def test_every_command_that_an_answer_names_can_be_typed_here(machine, slash):
+    assert set(slash_names.NAMES) == set(COMMANDS)
+    slash("config", "set preset unattended")
+    session = ClaudeSession(machine, "mine")
+    session.prompt()
+    for _ in range(6):
+        session.bash("make", "Exit code 2\nmake: *** No targets.")
+    asked = ["status"], ["sessions"], ["sessions", "mi"], ["handoff"], ["pause"]
+    text = "\n".join(slash(*each)["text"] for each in asked)
+    assert "`breaker " not in text
+    named = set(re.findall(r"`/breaker:(\w+) ?(.*?)`", text))
+    assert {("log", "--session mine"), ("handoff", "latest"), ("sessions", "mine")} <= named
+    for command, arguments in named - {("handoff", "NAME")}:
+        assert not slash(command, arguments)["failed"], command
+
+
+def test_config_is_changed_without_the_cli(machine, slash):
+    slash("config", """set --user ignore '["kubectl get *"]'""")
+    assert "ignore" in (machine.home / ".histori" / "config.json").read_text()
+    assert '["kubectl get *"]' in slash("config", "get ignore")["text"]
+    slash("config", "unset ignore --user")
+    assert "kubectl" not in slash("config")["text"]
+
+
+def test_a_goal_loses_its_quotes_and_nothing_else(slash):
+    assert "\nMend `breaker log` now\n" in slash("goal", '"Mend `breaker log` now"')["text"]
+
+
 def test_goal_is_pinned_shown_and_cleared(slash):
     assert "Pinned" in slash("goal", " Port \x1b[2Jthe importer\nand its tests ")["text"]
     shown = slash("goal")["text"]
@@ -92,7 +123,7 @@ def test_break_names_a_file_that_clear_restores(machine, slash):
     assert "The zebra parser is done." in ClaudeSession(machine, "fresh").start("clear").context
 
 
-@pytest.mark.parametrize("command", ["status", "log", "mode", "report", "share", "reset", "pause", "resume"])
+@pytest.mark.parametrize("command", sorted(set(COMMANDS) - {"goal", "break", "handoff"}))
 def test_a_wrong_argument_is_named(slash, command):
     answer = slash(command, "$(nonsense)")
     assert answer["failed"] and "$(nonsense)" in answer["text"]

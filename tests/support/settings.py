@@ -4,6 +4,7 @@ import json
 
 from hypothesis import strategies as st
 
+from breaker.cli.options import chosen_harnesses
 from breaker.harnesses.presence import setup
 from breaker.install import plans
 
@@ -70,11 +71,13 @@ def tree(folder, leave_out=(".histori", ".local")):
 def init(*names, user=False, unattended=False, strict=False, mcp=False):
     """In this process, without the self-check."""
     options = {"unattended": unattended, "strict": strict, "mcp": mcp, "dry_run": False}
-    return plans.init(plans.Place.here(user=user), plans.chosen(list(names or ["claude"])), **options)
+    return plans.init(plans.Place.here(user=user), chosen_harnesses(list(names or ["claude"])), **options)
 
 
 def uninstall(*names, user=False):
-    return plans.uninstall(plans.Place.here(user=user), plans.chosen(list(names or ["all"])), dry_run=False)
+    return plans.uninstall(
+        plans.Place.here(user=user), chosen_harnesses(list(names or ["all"])), dry_run=False
+    )
 
 
 def installed_command(settings):

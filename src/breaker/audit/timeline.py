@@ -135,12 +135,19 @@ def _transcribed(known: Known) -> Iterator[events.Event]:
 def _course(records: Iterable[events.Event]) -> list[_Attempt | events.Event]:
     course: list[_Attempt | events.Event] = []
     numbered: dict[tuple[str, int], _Attempt] = {}
+    halted: set[str] = set()
     for record in records:
+        if isinstance(record, events.Trip) and record.action == "halt":
+            halted.add(record.agent)
+        elif isinstance(record, events.Reset) or (isinstance(record, events.Prompted) and record.human):
+            halted.clear()
         match record:
             # A result that outlives its turn comes with a second, inferred attempt.
             case events.Attempted() if record.deniable or (record.agent, record.call.number) not in numbered:
-                numbered[record.agent, record.call.number] = _Attempt(at=record.at, call=record.call)
-                course.append(numbered[record.agent, record.call.number])
+                # A halt that still holds denies a call with no new trip.
+                new = _Attempt(at=record.at, call=record.call, wasted=record.agent in halted or None)
+                numbered[record.agent, record.call.number] = new
+                course.append(new)
             case events.Finished() if attempt := numbered.get((record.agent, record.call.number)):
                 outcome = record.result.outcome
                 attempt.wasted = outcome.wasted if outcome else record.result.status == "denied"

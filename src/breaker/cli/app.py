@@ -34,7 +34,12 @@ def _root(
 
 def build(first_argument: str = "") -> typer.Typer:
     """The app, with only the command that is asked for: importing them all would slow each."""
-    app = typer.Typer(name="breaker", no_args_is_help=True, pretty_exceptions_enable=False)
+    app = typer.Typer(
+        name="breaker",
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
     app.callback()(_root)
     names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
     if first_argument in (*names, "--version"):
@@ -59,5 +64,6 @@ def main() -> None:
         complain(str(error))
         sys.exit(1)
     except OSError as error:
-        complain(f"{error}. Check that path's permissions and the free disk space, then try again.")
+        cause = f"{error.filename}: {error.strerror}" if error.filename else error.strerror or error
+        complain(f"{cause}. Check the path, its permissions and the free disk space, then try again.")
         sys.exit(1)

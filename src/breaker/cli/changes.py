@@ -7,25 +7,15 @@ from typing import Annotated
 
 import typer
 
-from breaker import harnesses
-from breaker.cli.output import say
+from breaker.cli.output import say, show_verbatim
 from breaker.store.drafts import Draft
 
 User = Annotated[
     bool, typer.Option("--user", help="Your own settings, for every project, not this project's.")
 ]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the diff and write nothing.")]
-Harnesses = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--harness",
-        metavar="NAME",
-        help=f"{', '.join(harnesses.NAMES)} or all. Can be repeated.",
-        autocompletion=lambda: [*harnesses.NAMES, "all"],
-    ),
-]
 
-_DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
+_DIFF_TONES = {"+": "good", "-": "bad", "@": "accent"}
 
 
 def short(path: str | Path) -> str:
@@ -48,5 +38,5 @@ def show_diff(changes: list[Draft]) -> None:
         old_name, new_name = ("/dev/null" if text is None else short(change.path) for text in texts)
         # No context lines: settings often hold keys, and this output ends up in logs.
         for line in difflib.unified_diff(old, new, old_name, new_name, lineterm="", n=0):
-            say(line, _DIFF_STYLES.get(line[:1], ""))
+            show_verbatim(line, _DIFF_TONES.get(line[:1], ""))
     say("Dry run: nothing was written." if changes else "Dry run: no settings would change.")

@@ -1,10 +1,13 @@
 """What several commands take from their caller."""
 
 import os
+from collections.abc import Sequence
 from typing import Annotated
 
 import typer
 
+from breaker import harnesses
+from breaker.core.wording import quote
 from breaker.errors import BreakerError
 from breaker.store.folders import find_project
 
@@ -13,8 +16,19 @@ def current_project() -> str:
     return find_project(os.getcwd())
 
 
+def chosen_harnesses(typed: list[str], known: Sequence[str] = harnesses.NAMES) -> list[str]:
+    """From the values of `--harness`, each of which may be a list with commas."""
+    names = [name.strip().lower() for each in typed for name in each.split(",")]
+    for name in names:
+        if name not in (*known, "all"):
+            raise BreakerError(
+                f"There is no harness '{quote(name, 40)}'. Choose from {', '.join(known)} or all."
+            )
+    return [name for name in known if name in names or "all" in names]
+
+
 def complete_session(incomplete: str) -> list[str]:
-    from breaker.views.lookup import sessions
+    from breaker.audit.lookup import sessions
 
     try:
         ids = [opened.session for opened in sessions(current_project())]
@@ -38,3 +52,12 @@ Session = Annotated[
     ),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print one line of JSON for each.")]
+Harnesses = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--harness",
+        metavar="NAME",
+        help=f"{', '.join(harnesses.NAMES)} or all. Can be repeated.",
+        autocompletion=lambda: [*harnesses.NAMES, "all"],
+    ),
+]

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 from breaker import harnesses
-from breaker.core import wording
+from breaker.core import detectors, wording
 from breaker.errors import BreakerError
 from breaker.harnesses.presence import setup
 from breaker.install import hook_entries, invocation, mcp_entries, rehearsal, runtime
@@ -29,7 +29,7 @@ def examine(project: str, names: list[str], plugins: list[str], now: float) -> d
     """Findings by subject. With no `names`, for every harness that has our hooks or is in `plugins`."""
     names = names or [name for name in harnesses.NAMES if _scopes(name, project) or name in plugins]
     if not names:
-        return {"Hooks": [Finding("problem", f"None are installed for this project. Run: {_run('init')}")]}
+        return {"Hooks": [Finding("problem", f"None are installed for this project. {_run('init')}")]}
     subjects = {"Config": _config(project, now)}
     if installs := [(name, scope) for name in names for scope in _scopes(name, project)]:
         subjects["Runtime"] = _runtime(_init(*installs[0]))
@@ -53,10 +53,10 @@ def obstacles(name: str, project: str, scope: str | None) -> list[str]:
 def _config(project: str, now: float) -> Iterator[Finding]:
     settings = config.load(project)
     yield Finding("ok", f"Valid: {settings.mode} mode, {settings.preset} preset.")
-    if off := [name for name in (f"D{number}" for number in range(1, 7)) if not settings.enabled(name)]:
+    if off := [name for name in detectors.NAMES if not settings.enabled(name)]:
         yield Finding("note", f"Switched off: {', '.join(off)}.")
     if pause.covers(project, pause.EVERY_SESSION, now):
-        yield Finding("problem", f"breaker is paused in this project. Run: {_run('resume')}")
+        yield Finding("problem", f"breaker is paused in this project. {_run('resume')}")
 
 
 def _runtime(remedy: str) -> Iterator[Finding]:
@@ -104,7 +104,7 @@ def _entries(name: str, project: str, scope: str | None) -> Iterator[Finding]:
         and mcp_entries.is_registered(Draft(servers))
         and not mcp_entries.launcher_works()
     ):
-        yield Finding("problem", f"The MCP server's environment is gone. {_init(name, scope)} --mcp")
+        yield Finding("problem", f"The MCP server's environment is gone. {_init(name, scope, ' --mcp')}")
 
 
 def _activity(name: str, project: str, never_ran: Finding, now: float) -> Iterator[Finding]:
@@ -143,9 +143,9 @@ def _guarded(findings: Iterator[Finding]) -> Iterator[Finding]:
         yield Finding("problem", f"{error}. Check that path's permissions.")
 
 
-def _init(name: str, scope: str | None) -> str:
-    return f"Run: {_run('init')} --harness {name}{'' if scope else ' --user'}"
+def _init(name: str, scope: str | None, options: str = "") -> str:
+    return _run(f"init --harness {name}{'' if scope else ' --user'}{options}")
 
 
 def _run(command: str) -> str:
-    return f"{invocation.prefix()} {command}"
+    return f"Run `{invocation.prefix()} {command}`."

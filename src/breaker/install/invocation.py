@@ -21,8 +21,8 @@ def is_throwaway() -> bool:
 def prefix() -> str:
     """What to type in place of `breaker`."""
     if is_throwaway():
-        runner = "pipx run --spec" if Path(sys.prefix, "pipx_metadata.json").exists() else "uvx --from"
-        return f"{runner} {shlex.quote(source())} breaker"
+        runner = "pipx run --spec" if _by_pipx() else "uvx --from"
+        return f"{runner} {_requirement()} breaker"
     schemes = sysconfig.get_default_scheme(), sysconfig.get_preferred_scheme("user")
     scripts = [os.path.realpath(Path(sysconfig.get_path("scripts", scheme), "breaker")) for scheme in schemes]
     if (found := shutil.which("breaker")) and os.path.realpath(found) in scripts:
@@ -32,7 +32,30 @@ def prefix() -> str:
     )
 
 
-def source() -> str:
+def lasting_install(extra: str = "") -> str:
+    """The command that installs this copy for good, with the tool that made its throwaway environment."""
+    return f"{'pipx' if _by_pipx() else 'uv tool'} install {_requirement(extra)}"
+
+
+def add_extra(extra: str) -> str:
+    """The command that adds an extra to this environment."""
+    if _by_pipx() or Path(sys.prefix, "uv-receipt.toml").exists():
+        return f"{lasting_install(extra)} --force"
+    return f"{shlex.quote(sys.executable)} -m pip install {_requirement(extra)}"
+
+
+def _by_pipx() -> bool:
+    return Path(sys.prefix, "pipx_metadata.json").exists()
+
+
+def _requirement(extra: str = "") -> str:
+    source = _source()
+    if extra:
+        source = f"{DISTRIBUTION}[{extra}] @ {source}" if "://" in source else f"{source}[{extra}]"
+    return shlex.quote(source)
+
+
+def _source() -> str:
     """The clone, wheel or git URL that this copy was installed from."""
     from importlib.metadata import distributions
     from urllib.parse import unquote

@@ -25,17 +25,16 @@ def require_lasting_environment() -> None:
     if invocation.is_throwaway():
         raise BreakerError(
             "--mcp needs a lasting install, and this environment is a temporary one. "
-            f"Run `pipx install {_spec()}`, then `breaker init --mcp`."
+            f"Run `{invocation.lasting_install('mcp')}`, then `breaker init --mcp`."
         )
     require_extra("--mcp")
 
 
 def require_extra(what: str) -> None:
     if not importlib.util.find_spec("mcp"):
-        installer = f"{shlex.quote(sys.executable)} -m pip install"
-        for marker, tool in (("pipx_metadata.json", "pipx"), ("uv-receipt.toml", "uv tool")):
-            installer = f"{tool} install --force" if Path(sys.prefix, marker).exists() else installer
-        raise BreakerError(f"{what} needs the mcp extra. Run `{installer} {_spec()}`, then try again.")
+        raise BreakerError(
+            f"{what} needs the mcp extra. Run `{invocation.add_extra('mcp')}`, then try again."
+        )
 
 
 def install_launcher() -> None:
@@ -87,11 +86,6 @@ def remove(draft: Draft) -> None:
     with draft.json() as document:
         document.remove(_IN_JSON, NAME)
     levels.prune(draft, (_IN_JSON,), made)
-
-
-def _spec() -> str:
-    source = invocation.source()
-    return shlex.quote(f"{invocation.DISTRIBUTION}[mcp] @ {source}" if "://" in source else f"{source}[mcp]")
 
 
 def _server(made: int) -> dict[str, Any]:

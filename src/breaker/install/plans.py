@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from breaker import harnesses
-from breaker.errors import BreakerError
 from breaker.harnesses.presence import DATA_FOLDER, scopes, setup
 from breaker.install import hook_entries, mcp_entries, preset, runtime
 from breaker.store import files
@@ -47,13 +46,6 @@ class Plan:
     @property
     def changes(self) -> list[Draft]:
         return [draft for draft in self.drafts if draft.changed]
-
-
-def chosen(names: list[str]) -> list[str]:
-    for name in names:
-        if name not in (*harnesses.NAMES, "all"):
-            raise BreakerError(f"Unknown harness {name!r}. Choose from {', '.join(harnesses.NAMES)} or all.")
-    return [name for name in harnesses.NAMES if name in names or "all" in names]
 
 
 def others_in_use(place: Place) -> list[str]:

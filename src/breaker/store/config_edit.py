@@ -23,6 +23,19 @@ def set_keys(project: str | None, values: dict[str, Any]) -> str:
     return draft.path
 
 
+def unset_key(project: str | None, key: str) -> bool:
+    """Returns whether the file had it. The key is not checked, so that this can remove an unknown one."""
+    with exclusive():
+        draft = open_draft(project)
+        with draft.json() as document:
+            for where in (key,), tuple(key.split(".")):
+                while document.has(*where):
+                    document.remove(*where)
+        if changed := draft.changed:
+            draft.save()
+    return changed
+
+
 def open_draft(project: str | None) -> Draft:
     if project is None:
         return Draft(config.user_file(), mode=0o600)

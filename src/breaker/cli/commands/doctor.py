@@ -2,7 +2,7 @@ import time
 
 import typer
 
-from breaker.cli.changes import Harnesses
+from breaker.cli.options import Harnesses, chosen_harnesses
 from breaker.cli.output import say
 from breaker.core import wording
 from breaker.install import doctor, plans
@@ -20,7 +20,7 @@ def command(harness: Harnesses = None) -> None:
     """
     project = plans.Place.here(user=False).project
     plugins = [name for name in plugin.HARNESSES if plugin.is_enabled(name, project)]
-    subjects = doctor.examine(project, plans.chosen(harness or []), plugins, time.time())
+    subjects = doctor.examine(project, chosen_harnesses(harness or []), plugins, time.time())
     for subject, findings in subjects.items():
         say(subject, "strong")
         for finding in findings:

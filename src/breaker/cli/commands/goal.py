@@ -3,11 +3,11 @@ from typing import Annotated
 
 import typer
 
+from breaker.audit.lookup import find_session
 from breaker.cli.options import Session, current_project
-from breaker.cli.output import console, plain
+from breaker.cli.output import say, show_verbatim
 from breaker.errors import BreakerError
-from breaker.views import goal
-from breaker.views.lookup import find_session
+from breaker.views.steering import goal
 
 PANEL = "Steer"
 
@@ -33,6 +33,6 @@ def command(
     else:
         text, note = goal.show(project, now, find_session(project, session).session if session else "")
     if text:
-        print(text, flush=True)  # rich would turn its tabs into spaces
+        show_verbatim(text)
     # With a goal, stdout holds it alone, for scripts.
-    console(stderr=bool(text)).print(plain(note, "dim" if text else ""), soft_wrap=True)
+    say(note, "quiet" if text else "", stderr=bool(text))

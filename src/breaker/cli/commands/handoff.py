@@ -3,12 +3,9 @@ from typing import Annotated
 
 import typer
 
-from breaker.cli.grid import show_rows
 from breaker.cli.options import current_project
-from breaker.cli.output import console, say
-from breaker.views import handoff
-from breaker.views.grid import grid, header
-from breaker.views.times import ago
+from breaker.cli.output import console, show_rows, show_verbatim
+from breaker.views.steering import handoff
 
 PANEL = "Look"
 
@@ -17,18 +14,15 @@ def command(
     name: Annotated[
         str | None, typer.Argument(metavar="[NAME]", help='The one to show: part of its name, or "latest".')
     ] = None,
-    limit: Annotated[int, typer.Option("--limit", "-n", min=1, help="How many to list.")] = 20,
+    limit: Annotated[
+        int, typer.Option("--limit", "-n", min=0, metavar="N", help="The latest N, or 0 for all.")
+    ] = handoff.DEFAULT_LIMIT,
 ) -> None:
     """List the handoffs, newest first, or show one.
 
     Example: breaker handoff latest
     """
-    project, now = current_project(), time.time()
     if name:
-        say(handoff.find(project, name).text)
-    elif found := handoff.recent(project, limit):
-        rows = [[each.name, ago(each.at, now), handoff.summary(each)] for each in found]
-        show_rows(grid([header("Name", "Written", "Goal"), *rows], console().width, flexible=2))
-        say("`breaker handoff NAME` shows one.", "dim")
+        show_verbatim(handoff.find(current_project(), name).text)
     else:
-        say(handoff.NONE_YET)
+        show_rows(handoff.listing(current_project(), time.time(), limit, console().width))

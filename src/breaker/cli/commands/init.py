@@ -3,14 +3,16 @@ from typing import Annotated
 
 import typer
 
-from breaker.cli.changes import DryRun, Harnesses, User, short, show_diff, show_saved
-from breaker.cli.output import say
+from breaker.cli.changes import DryRun, User, short, show_diff, show_saved
+from breaker.cli.options import Harnesses, chosen_harnesses
+from breaker.cli.output import say, show_verbatim
 from breaker.core import wording
 from breaker.core.config import Config
 from breaker.errors import BreakerError
 from breaker.harnesses.presence import setup
 from breaker.install import doctor, invocation, plans, rehearsal, runtime
 from breaker.store import config as config_store
+from breaker.views.steering import mode
 
 PANEL = "Set up"
 
@@ -29,7 +31,7 @@ def command(
 
     Example: breaker init --unattended
     """
-    place, names = plans.Place.here(user=user), plans.chosen(harness or ["claude"])
+    place, names = plans.Place.here(user=user), chosen_harnesses(harness or ["claude"])
     was_current = runtime.is_current()
     plan = plans.init(place, names, unattended=unattended, strict=strict, mcp=mcp, dry_run=dry_run)
     if dry_run:
@@ -52,41 +54,35 @@ def command(
     for name in names:
         _show_harness(name, place)
     if mcp:
-        say("  The MCP server is registered as breaker; the agent may ask you to approve it.")
+        say("The MCP server is registered as breaker; the agent may ask you to approve it.", label="  ")
     if not place.user and not Path.cwd().samefile(place.project):
         say()
-        say(
-            f"You are in a subfolder. Start the agent in {place.project}, where the hooks are.", "bold yellow"
-        )
+        say(f"You are in a subfolder. Start the agent in {place.project}, where the hooks are.", "warning")
     _show_next_steps(place, config, [] if harness else plans.others_in_use(place))
 
 
 def _show_mode(config: Config) -> None:
-    effect = {
-        "warn": "Warn mode: loops and spent budgets are reported to you and the agent. Nothing is denied.",
-        "brake": "Brake mode: looping calls are denied, and an agent that keeps on is halted.",
-    }
     say()
-    say(effect[config.mode], "bold")
+    say(f"{config.mode.capitalize()} mode: {mode.effect(config.mode)}.", "strong")
     if config.strict:
-        say("  Strict counting: every call counts, wasted or not.")
+        say("Strict counting: every call counts, wasted or not.", label="  ")
     limits = [wording.dollars(config.session_usd)] if config.session_usd else []
     limits += [f"{wording.tokens(config.session_tokens)} tokens"] if config.session_tokens else []
     if limits and config.D5:
-        say(f"  Budget for a session: {' or '.join(limits)}.")
+        say(f"Budget for a session: {' or '.join(limits)}.", label="  ")
 
 
 def _show_harness(name: str, place: plans.Place) -> None:
     adapter, where = setup(name), "all your projects" if place.user else "this project"
     say()
     if obstacles := doctor.obstacles(name, place.project, place.scope):
-        say(f"{adapter.TITLE}: installed for {where}, but not on yet.", "bold yellow")
+        say(f"{adapter.TITLE}: installed for {where}, but not on yet.", "warning")
     else:
-        say(f"{adapter.TITLE}: on for {where}.", "bold green")
+        say(f"{adapter.TITLE}: on for {where}.", "good")
     for number, obstacle in enumerate(obstacles, 1):
-        say(f"  {number}. {obstacle}")
+        say(obstacle, label=f"  {number}. ")
     for line in adapter.advice(place.scope):
-        say(f"  {line}")
+        say(line, label="  ")
 
 
 def _show_next_steps(place: plans.Place, config: Config, others: list[str]) -> None:
@@ -97,8 +93,14 @@ def _show_next_steps(place: plans.Place, config: Config, others: list[str]) -> N
     else:
         steps["mode warn"] = "only warn in this project"
     steps |= {f"{init} --harness {name}": f"cover {setup(name).TITLE} too, which you use" for name in others}
-    commands = {f"{invocation.prefix()} {step}": purpose for step, purpose in steps.items()}
     say()
-    say("Next:", "bold")
-    for line, purpose in commands.items():
-        say(f"  {line:<{max(map(len, commands))}}  # {purpose}")
+    say("Next:", "strong")
+    for step, purpose in steps.items():
+        show_verbatim(f"  breaker {step:<{max(map(len, steps))}}  # {purpose}")
+    if (typed := invocation.prefix()) != "breaker":
+        say()
+        say("This `breaker` is not on your PATH. Wherever a message names it, type:", "warning")
+        show_verbatim(f"  {typed}")
+    if invocation.is_throwaway():
+        say("Or install the command for good:")
+        show_verbatim(f"  {invocation.lasting_install()}")

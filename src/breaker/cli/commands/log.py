@@ -4,12 +4,13 @@ from typing import Annotated
 
 import typer
 
-from breaker.cli.lines import show_lines
+from breaker.audit import incidents
 from breaker.cli.options import Json, Session, Since, current_project
+from breaker.cli.output import show_lines
 from breaker.core.detectors import NAMES
-from breaker.views import incidents, log
-from breaker.views.lines import Line
+from breaker.views.layout import Line
 from breaker.views.times import parse_since
+from breaker.views.watching import log
 
 PANEL = "Look"
 

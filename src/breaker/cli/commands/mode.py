@@ -2,9 +2,9 @@ from typing import Annotated
 
 import typer
 
-from breaker.cli.lines import show_lines
 from breaker.cli.options import current_project
-from breaker.views import mode
+from breaker.cli.output import show_lines
+from breaker.views.steering import mode
 
 PANEL = "Steer"
 

@@ -5,7 +5,7 @@ import typer
 
 from breaker.cli.options import Session, current_project
 from breaker.cli.output import say
-from breaker.views.pauses import pause
+from breaker.views.steering.pauses import pause
 from breaker.views.times import parse_duration
 
 PANEL = "Steer"

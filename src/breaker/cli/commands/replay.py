@@ -6,12 +6,11 @@ from typing import Annotated
 import typer
 
 from breaker.audit.replay import Replay, files_to_replay, replay, settings
-from breaker.cli.grid import show_rows
 from breaker.cli.options import Json, current_project
-from breaker.cli.output import complain, console
+from breaker.cli.output import complain, console, show_rows
 from breaker.core.config import Config
 from breaker.harnesses.transcripts import NotATranscript
-from breaker.views import replay as view
+from breaker.views.audits import replay as view
 
 PANEL = "Look"
 

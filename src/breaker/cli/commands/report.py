@@ -4,12 +4,11 @@ from typing import Annotated
 
 import typer
 
-from breaker.cli.grid import reading, show_rows
 from breaker.cli.options import Since, current_project
-from breaker.cli.output import console, say
+from breaker.cli.output import console, reading, say, show_rows
 from breaker.store.folders import user_folder
-from breaker.views import page, report
-from breaker.views.report_data import gather
+from breaker.views.audits import page, report
+from breaker.views.audits.report_data import gather
 from breaker.views.times import parse_since
 
 PANEL = "Look"

@@ -6,7 +6,7 @@ import typer
 from breaker.cli.options import Session, complete_session, current_project
 from breaker.cli.output import say
 from breaker.errors import BreakerError
-from breaker.views.reset import reset
+from breaker.views.steering.reset import reset
 
 PANEL = "Steer"
 

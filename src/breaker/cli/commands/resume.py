@@ -2,7 +2,7 @@ import time
 
 from breaker.cli.options import Session, current_project
 from breaker.cli.output import say
-from breaker.views.pauses import resume
+from breaker.views.steering.pauses import resume
 
 PANEL = "Steer"
 

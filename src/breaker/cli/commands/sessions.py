@@ -6,11 +6,9 @@ import typer
 
 from breaker import harnesses
 from breaker.audit.sessions import known_sessions
-from breaker.cli.grid import reading, show_rows
-from breaker.cli.options import Json, Since, complete_session, current_project
-from breaker.cli.output import console
-from breaker.views import sessions
-from breaker.views.grid import paragraph
+from breaker.cli.options import Harnesses, Json, Since, chosen_harnesses, complete_session, current_project
+from breaker.cli.output import console, reading, show_rows
+from breaker.views.audits import sessions
 from breaker.views.times import parse_since
 
 PANEL = "Look"
@@ -29,15 +27,7 @@ def command(
         bool, typer.Option("--all", "-a", help="Every project's sessions, from the harnesses' transcripts.")
     ] = False,
     since: Since = None,
-    harness: Annotated[
-        str | None,
-        typer.Option(
-            "--harness",
-            metavar="NAME",
-            help="Only this harness.",
-            autocompletion=lambda: list(harnesses.NAMES),
-        ),
-    ] = None,
+    harness: Harnesses = None,
     as_json: Json = False,
 ) -> None:
     """List sessions with their calls, tokens, dollars and incidents, or show one.
@@ -46,7 +36,7 @@ def command(
     """
     project, now, width = current_project(), time.time(), console().width
     if id is not None:
-        from breaker.views import session_detail
+        from breaker.views.audits import session_detail
 
         with reading() as progress:
             known, timeline = session_detail.find(project, id, everywhere, progress)
@@ -58,11 +48,11 @@ def command(
     start = parse_since(since, now)
     with reading() as progress:
         every = known_sessions(project, everywhere=everywhere, progress=progress)
-    chosen = sessions.choose(every, start, harness)
+    names = dict.fromkeys([*harnesses.NAMES, *(known.summary.harness for known in every)])
+    wanted = chosen_harnesses(harness or ["all"], list(names))
+    chosen = [known for known in every if known.summary.ended >= start and known.summary.harness in wanted]
     if as_json:
         for known in chosen:
             print(json.dumps(sessions.as_json(known)))
-    elif chosen:
-        show_rows(sessions.listing(chosen, [known.summary.session for known in every], now, width))
     else:
-        show_rows(paragraph(sessions.nothing(everywhere=everywhere, filtered=bool(every)), width))
+        show_rows(sessions.listing(chosen, every, everywhere, now, width))

@@ -2,11 +2,9 @@ from typing import Annotated
 
 import typer
 
-from breaker.cli.grid import show_rows
 from breaker.cli.options import current_project
-from breaker.cli.output import console, say
-from breaker.views.grid import paragraph
-from breaker.views.share import offer
+from breaker.cli.output import say, show_verbatim
+from breaker.views.audits.share import offer
 
 PANEL = "Look"
 
@@ -24,8 +22,9 @@ def command(
     """
     offered = offer(current_project(), repo)
     if offered.curves:
-        say(offered.curves + "\n")
-    show_rows([row for note in offered.notes for row in paragraph(note, console().width)])
+        show_verbatim(offered.curves + "\n")
+    for note in offered.notes:
+        say(note)
     if dry_run or not offered.url:
         return
     if typer.confirm(f"Open it in your browser as an issue on {offered.repo}?"):

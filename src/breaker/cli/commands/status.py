@@ -1,8 +1,8 @@
 import time
 
-from breaker.cli.lines import show_lines
 from breaker.cli.options import Session, current_project
-from breaker.views.status import status
+from breaker.cli.output import show_lines
+from breaker.views.watching.status import status
 
 PANEL = "Look"
 

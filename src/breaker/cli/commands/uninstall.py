@@ -1,5 +1,6 @@
-from breaker.cli.changes import DryRun, Harnesses, User, show_diff, show_saved
-from breaker.cli.output import say
+from breaker.cli.changes import DryRun, User, show_diff, show_saved
+from breaker.cli.options import Harnesses, chosen_harnesses
+from breaker.cli.output import say, show_verbatim
 from breaker.harnesses import presence
 from breaker.install import invocation, plans
 
@@ -11,7 +12,7 @@ def command(user: User = False, harness: Harnesses = None, dry_run: DryRun = Fal
 
     Example: breaker uninstall --harness codex
     """
-    place, names = plans.Place.here(user=user), plans.chosen(harness or ["all"])
+    place, names = plans.Place.here(user=user), chosen_harnesses(harness or ["all"])
     plan = plans.uninstall(place, names, dry_run=dry_run)
     if dry_run:
         show_diff(plan.changes)
@@ -25,4 +26,4 @@ def command(user: User = False, harness: Harnesses = None, dry_run: DryRun = Fal
     if left := [name for name in names if presence.scopes(name, place.project)]:
         titles = ", ".join(presence.setup(name).TITLE for name in left)
         say(f"It is still on for {titles} through {other} settings. To remove it there:")
-        say(f"  {invocation.prefix()} uninstall{'' if place.user else ' --user'}")
+        show_verbatim(f"  {invocation.prefix()} uninstall{'' if place.user else ' --user'}")

@@ -4,12 +4,11 @@ from typing import Annotated
 import typer
 from rich.console import Console
 from rich.live import Live
-from rich.text import Text
 
-from breaker.cli.lines import lay_out, show_lines
 from breaker.cli.options import current_project
-from breaker.cli.output import console
-from breaker.views import watch
+from breaker.cli.output import coloured, console, show_lines
+from breaker.views.layout import Row, fit, lay_out
+from breaker.views.watching import watch
 
 PANEL = "Look"
 _REFRESH_SECONDS = 1.0
@@ -29,19 +28,19 @@ def command(
     try:
         with Live(console=out, screen=True, auto_refresh=False) as live:
             while True:
-                live.update(_screen(project, console()), refresh=True)
+                live.update(coloured(_screen(project, console())), refresh=True)
                 time.sleep(_REFRESH_SECONDS)
     except KeyboardInterrupt:
         pass
 
 
-def _screen(project: str, out: Console) -> Text:
+def _screen(project: str, out: Console) -> list[Row]:
     """The fullest view that fits the window."""
     now, room = time.time(), out.height - 2
     for detail in watch.DETAILS:
-        rows = list(lay_out(watch.frame(project, now, detail), out))
+        rows = lay_out(watch.frame(project, now, detail), out.width)
         if len(rows) <= room:
             break
     hidden = f" · {len(rows) - room} more lines need a taller window" if len(rows) > room else ""
-    footer = Text(f"{time.strftime('%H:%M:%S')} · Ctrl-C quits{hidden}", "dim")
-    return Text("\n").join([*rows[:room], Text(), footer])
+    footer = fit(f"{time.strftime('%H:%M:%S')} · Ctrl-C quits{hidden}", out.width)
+    return [*rows[:room], [], [(footer, "quiet")]]

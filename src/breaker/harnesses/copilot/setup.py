@@ -24,7 +24,6 @@ _EVENTS = (
     "PostToolUseFailure",
     "PermissionRequest",
     "Stop",
-    "SubagentStop",
     "SessionEnd",
 )
 

@@ -8,7 +8,7 @@ from breaker.errors import BreakerError
 from breaker.lean.record import Record
 from breaker.store import config, config_edit
 from breaker.store.config_keys import KEYS, SECTIONS
-from breaker.views.lines import Line
+from breaker.views.layout import Line
 
 _VALUE_COLUMNS = 12
 _UNSET = "default", "preset"
@@ -60,9 +60,7 @@ def written(value: Any) -> str:
 
 def change(project: str, key: str, text: str, *, user: bool) -> tuple[str, list[str]]:
     """What was done, and any reasons why it may not have the effect that was meant."""
-    if key in SECTIONS:  # setting it whole would drop its other keys
-        inner = ", ".join(each for each in KEYS if each.startswith(f"{key}."))
-        raise BreakerError(f"{key} is a section. Set one of its keys: {inner}.")
+    _require_key(key)
     value = config.flatten({key: config.parse_value(text)}, "Cannot set that")[key]
     path = config_edit.set_keys(None if user else project, {key: value})
     done = f"Set {key} to {written(value)} in {path}."
@@ -81,6 +79,28 @@ def change(project: str, key: str, text: str, *, user: bool) -> tuple[str, list[
         if KEYS[setting.key][0] in _PRESET_FIELDS
         and setting.value != getattr(of_preset, KEYS[setting.key][0])
     ]
+
+
+def value_of(project: str, key: str) -> str:
+    _require_key(key)
+    return written(effective(project)[key].value)
+
+
+def unset(project: str, key: str, *, user: bool) -> str:
+    path = config.user_file() if user else config.project_file(project)
+    if config_edit.unset_key(None if user else project, key):
+        return f"Removed {key} from {path}."
+    _require_key(key)
+    setting = effective(project)[key]
+    return f"{path} does not set {key}" + ("." if setting.source in _UNSET else f"; {_override(setting)}.")
+
+
+def _require_key(key: str) -> None:
+    if key in SECTIONS:  # setting it whole would drop its other keys
+        inner = ", ".join(each for each in KEYS if each.startswith(f"{key}."))
+        raise BreakerError(f"{key} is a section. Name one of its keys: {inner}.")
+    if key not in KEYS:
+        config.flatten({key: None}, "There is no such setting")  # this names the nearest
 
 
 def _override(setting: Setting) -> str:

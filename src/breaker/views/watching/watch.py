@@ -2,15 +2,17 @@
 
 import os
 
+from breaker.audit import glance
+from breaker.audit.lookup import short_ids
 from breaker.core import events
 from breaker.core.wording import quote
 from breaker.errors import BreakerError
 from breaker.store import config as config_store
 from breaker.store import journal
-from breaker.views import pauses, session
-from breaker.views.lines import Line, labelled
-from breaker.views.lookup import short_ids
-from breaker.views.status import mode_line
+from breaker.views.layout import Line, labelled
+from breaker.views.steering import pauses
+from breaker.views.watching import session
+from breaker.views.watching.status import bad_config, mode_lines
 
 DETAILS = (5, 2, 0)
 """How many calls to show for each session, from the fullest view to the briefest."""
@@ -22,11 +24,11 @@ def frame(project: str, now: float, detail: int = DETAILS[0]) -> list[Line]:
     try:
         config = config_store.load(project)
     except BreakerError as error:
-        return [Line(label="Config", text=f"breaker is off until this is mended: {error}", tone="bad")]
-    lines = [mode_line(config), *labelled("Paused", pauses.describe(project, now))]
-    shown = [seen for seen in session.lately(project, config, now) if seen.is_running(now)]
+        return bad_config(error)
+    lines = [*mode_lines(config), *labelled("Paused", pauses.describe(project, now))]
+    shown = [seen for seen in glance.lately(project, config, now) if seen.is_running(now)]
     if not shown:
-        shown = list(filter(None, [session.latest(journal.paths(project), config)]))
+        shown = list(filter(None, [glance.latest(journal.paths(project), config)]))
         rest = "The last one:" if shown else "Start an agent in this project, and it appears here."
         lines += [Line(), Line(label="Running", text=f"none. {rest}", tone="quiet")]
     names = short_ids(seen.id for seen in shown)
@@ -37,7 +39,7 @@ def frame(project: str, now: float, detail: int = DETAILS[0]) -> list[Line]:
     return lines
 
 
-def _latest_calls(seen: session.Glance, project: str, most: int, running: bool) -> list[Line]:
+def _latest_calls(seen: glance.Glance, project: str, most: int, running: bool) -> list[Line]:
     calls: dict[int, events.Attempted | events.Finished] = {}
     outcomes: dict[int, str] = {}
     for event in seen.tail:  # newest first, so a call's last word stands

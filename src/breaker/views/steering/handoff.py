@@ -1,20 +1,28 @@
-"""Finding the handoffs that `breaker handoff` shows."""
+"""What `breaker handoff` shows."""
 
 import os
 
 from breaker.errors import BreakerError
 from breaker.store import handoffs
 from breaker.store.handoffs import Handoff
+from breaker.views.layout import Row, paragraph
+from breaker.views.tables import grid, header
+from breaker.views.times import ago
 
-NONE_YET = (
+DEFAULT_LIMIT = 20
+_NONE_YET = (
     "No handoffs yet. An agent writes one when it tires or is asked to, and breaker when it halts a run."
 )
 
 
-def recent(project: str, limit: int) -> list[Handoff]:
-    """Newest first."""
-    found = (handoffs.load(project, name) for name in handoffs.names(project)[:limit])
-    return [handoff for handoff in found if handoff]
+def listing(project: str, now: float, limit: int, width: int) -> list[Row]:
+    """Newest first. A limit of 0 is none."""
+    found = (handoffs.load(project, name) for name in handoffs.names(project)[: limit or None])
+    rows = [[each.name, ago(each.at, now), _summary(each)] for each in found if each]
+    if not rows:
+        return paragraph(_NONE_YET, width)
+    table = grid([header("Name", "Written", "Goal"), *rows], width, flexible=2)
+    return table + paragraph("`breaker handoff NAME` shows one.", width, "quiet")
 
 
 def find(project: str, wanted: str) -> Handoff:
@@ -28,12 +36,12 @@ def find(project: str, wanted: str) -> Handoff:
         raise BreakerError(f"{len(matches)} handoffs match {wanted!r}. Give more of the name.")
     if not matches:
         raise BreakerError(
-            f"No handoff matches {wanted!r}. `breaker handoff` lists them." if names else NONE_YET
+            f"No handoff matches {wanted!r}. `breaker handoff` lists them." if names else _NONE_YET
         )
     if not (handoff := handoffs.load(project, matches[0])):
         raise BreakerError(f"{matches[0]} is empty. `breaker handoff` lists the others.")
     return handoff
 
 
-def summary(handoff: Handoff) -> str:
+def _summary(handoff: Handoff) -> str:
     return " ".join((handoff.sections().get("Goal") or handoff.text)[:400].split())

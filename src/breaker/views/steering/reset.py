@@ -1,13 +1,14 @@
 """What `breaker reset` does and says."""
 
+from breaker.audit import glance
+from breaker.audit.lookup import find_session, short_ids
 from breaker.core.config import Config
 from breaker.core.wording import quote
 from breaker.errors import BreakerError
 from breaker.live import session as live
 from breaker.store import config as config_store
 from breaker.store import journal
-from breaker.views import session
-from breaker.views.lookup import find_session, short_ids
+from breaker.views.watching import session
 
 _DAY = 86400
 
@@ -27,15 +28,13 @@ def reset(project: str, now: float, prefix: str | None) -> str:
     )
 
 
-def _meant(project: str, config: Config, now: float) -> session.Glance | None:
+def _meant(project: str, config: Config, now: float) -> glance.Glance | None:
     """The tripped session, else the latest. A wrong guess would give a runaway a new budget."""
-    tripped = [
-        seen for seen in session.lately(project, config, now, _DAY) if session.is_tripped(seen, config)
-    ]
+    tripped = [seen for seen in glance.lately(project, config, now, _DAY) if session.is_tripped(seen, config)]
     running = [seen for seen in tripped if seen.is_running(now)]
     if len(running) > 1:
         names = ", ".join(map(quote, short_ids(seen.id for seen in running).values()))
         raise BreakerError(
             f"{len(running)} running sessions have tripped: {names}. Name one: `breaker reset ID`."
         )
-    return next(iter(running + tripped), None) or session.latest(journal.paths(project), config)
+    return next(iter(running + tripped), None) or glance.latest(journal.paths(project), config)

@@ -4,7 +4,7 @@ from collections import Counter
 from contextlib import suppress
 from datetime import date
 
-from breaker.audit import curves
+from breaker.audit import curves, incidents
 from breaker.audit.periods import spend_over_time
 from breaker.audit.sessions import known_sessions
 from breaker.audit.transcribed import Progress
@@ -14,9 +14,7 @@ from breaker.core.summary import Spend, Summary
 from breaker.core.wording import count, tokens
 from breaker.errors import BreakerError
 from breaker.lean.record import Record
-from breaker.views import incidents
-from breaker.views.log import detector_name
-from breaker.views.sessions import choose
+from breaker.views.trips import detector_name
 
 NO_SPEND = "No priced tokens yet."
 NO_CURVES = "No counts yet. They grow as the hooks watch your sessions, in any project."
@@ -44,8 +42,10 @@ class Report(Record):
     @property
     def no_incidents(self) -> str:
         watched, every = sum(summary.watched for summary in self.sessions), len(self.sessions)
-        return "No incidents." + f" Breaker watched {watched:,} of {count(every, 'session')}." * (
-            watched < every
+        return (
+            "No incidents"
+            + f"; breaker watched {watched:,} of {count(every, 'session')}" * (watched < every)
+            + "."
         )
 
     @property
@@ -65,7 +65,7 @@ def gather(
     project: str, *, everywhere: bool = False, since: float = 0, progress: Progress = lambda done, total: None
 ) -> Report:
     every = known_sessions(project, everywhere=everywhere, progress=progress)
-    summaries = [known.summary for known in choose(every, since)]
+    summaries = [known.summary for known in every if known.summary.ended >= since]
     detectors = Counter(_episodes(project, since))
     for other in {known.project for known in every if everywhere} - {"", project}:
         with suppress(BreakerError, OSError):

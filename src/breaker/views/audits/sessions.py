@@ -2,37 +2,25 @@
 
 from typing import Any
 
-from breaker import harnesses
+from breaker.audit.lookup import short_ids
 from breaker.audit.sessions import Known
-from breaker.core import price_table, wording
-from breaker.core.summary import TOKENS, Spend, Summary, add_up, grouped
-from breaker.errors import BreakerError
-from breaker.harnesses.transcripts import READABLE
+from breaker.core import wording
+from breaker.core.summary import Summary, add_up
 from breaker.lean.clock import format_time
-from breaker.views.grid import GAP, Cell, Row, Span, bar, fit, grid, header, paragraph
-from breaker.views.lookup import short_ids
+from breaker.views.audits.spend import price, price_note, short_model, spend_json
+from breaker.views.layout import GAP, Row, Span, fit, paragraph
+from breaker.views.tables import Cell, grid, header
 from breaker.views.times import moment
 
 _ONE_LINE_WIDTH = 120
 _MODEL_WIDTH = 22
 _ID_WIDTH = 18
-_GROUPS_SHOWN = 10
 
 
-def choose(known: list[Known], since: float, harness: str | None = None) -> list[Known]:
-    """The sessions that were active from then on."""
-    names = sorted({*harnesses.NAMES, *READABLE, *(each.summary.harness for each in known)})
-    if harness is not None and harness.lower() not in names:
-        raise BreakerError(
-            f"There is no harness '{wording.quote(harness, 40)}'. Choose from {', '.join(names)}."
-        )
-    wanted = [harness.lower()] if harness else names
-    return [each for each in known if each.summary.ended >= since and each.summary.harness in wanted]
-
-
-def listing(known: list[Known], ids: list[str], now: float, width: int) -> list[Row]:
-    """`ids` are those of all sessions, which a shortened id must differ from."""
-    summaries, short = [each.summary for each in known], short_ids(ids)
+def listing(chosen: list[Known], every: list[Known], everywhere: bool, now: float, width: int) -> list[Row]:
+    if not chosen:
+        return paragraph(_nothing(everywhere=everywhere, filtered=bool(every)), width)
+    summaries, short = [each.summary for each in chosen], short_ids(each.summary.session for each in every)
     names = ["Calls", "Tokens", "Cost", "Peak", "Incidents"]
     if width >= _ONE_LINE_WIDTH:
         cells = [header("ID", "When", "Harness", "Model", *names, "Goal")]
@@ -52,7 +40,7 @@ def listing(known: list[Known], ids: list[str], now: float, width: int) -> list[
     return [*rows, [], *_footer(summaries, short, width)]
 
 
-def nothing(*, everywhere: bool, filtered: bool) -> str:
+def _nothing(*, everywhere: bool, filtered: bool) -> str:
     where = "on this machine" if everywhere else "in this project"
     if filtered:
         return f"No session {where} matches. Widen or drop --since and --harness."
@@ -80,52 +68,6 @@ def as_json(known: Known) -> dict[str, Any]:
         "incidents": sum(summary.incidents.values()),
         "halted": summary.halted,
     }
-
-
-def spend_json(spend: Spend) -> dict[str, Any]:
-    usd = None if spend.usd is None else round(spend.usd, 6)
-    return {"tokens": {name: getattr(spend, name) for name in TOKENS}, "usd": usd}
-
-
-def price(spends: list[Spend]) -> str:
-    """A plus marks a sum that leaves out an unpriced model."""
-    if (usd := add_up(spends).usd) is None:
-        return "?" if spends else "-"
-    return wording.dollars(usd) + "+" * any(spend.usd is None for spend in spends)
-
-
-def largest(spends: list[Spend], field: str) -> dict[str, list[Spend]]:
-    """By `model` or `agent`, under the names to show, with a long tail as one."""
-    groups = list(grouped(spends, field).items())
-    if len(groups) > _GROUPS_SHOWN:
-        rest = groups[_GROUPS_SHOWN - 1 :]
-        groups[_GROUPS_SHOWN - 1 :] = [(f"{len(rest)} more", [spend for _, each in rest for spend in each])]
-    return {name or ("main" if field == "agent" else "unknown"): each for name, each in groups}
-
-
-def spend_table(title: str, groups: dict[str, list[Spend]], width: int) -> list[Row]:
-    cells = [header(title, "Input", "Output", "Cache read", "Cache write", "Cost", "")]
-    most = max(add_up(spends).usd or 0 for spends in groups.values())
-    for name, spends in groups.items():
-        total = add_up(spends)
-        counts = map(wording.tokens, (total.input, total.output, total.cache_read, total.cache_write))
-        share: Cell = (bar(total.usd or 0, most, 8) if len(groups) > 1 else "", "accent")
-        cells.append([short_model(name), *counts, (price(spends), "strong"), share])
-    return grid(cells, width, flexible=0, right=range(1, 6))
-
-
-def price_note(spends: list[Spend]) -> str:
-    note = f"Dollars are estimates at list prices, as known on {price_table.DATE}."
-    if unpriced := sorted(
-        {wording.quote(s.model, 40) or "an unnamed model" for s in spends if s.usd is None}
-    ):
-        note += f" No price is known for {wording.cut(', '.join(unpriced), 200)}: set `prices` in the config."
-    return note
-
-
-def short_model(model: str) -> str:
-    name, _, date = model.rpartition("-")
-    return (name if len(date) == 8 and date.isdigit() else model).rpartition("claude-")[2]
 
 
 def _cells(summary: Summary, id: str, now: float) -> list[Cell]:
@@ -164,7 +106,7 @@ def _footer(summaries: list[Summary], short: dict[str, str], width: int) -> list
     if latest := troubled[-1] if troubled else None:
         what = "was halted" if latest.halted else "had incidents"
         id = short[latest.session]
-        rows += paragraph(f"Session {id} {what}. See where: breaker sessions {id}", width, "warning")
+        rows += paragraph(f"Session {id} {what}. See where: `breaker sessions {id}`", width, "warning")
     notes = [price_note(spends)] if spends else []
     if not all(summary.watched for summary in summaries):
         notes.append("A dash under Incidents: breaker was not watching.")

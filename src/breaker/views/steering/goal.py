@@ -2,12 +2,12 @@
 
 import os
 
+from breaker.audit.lookup import SHORT_ID
 from breaker.core.wording import printable
 from breaker.errors import BreakerError
 from breaker.live.anchor import INJECTED_CHARS
 from breaker.store import config, files
 from breaker.store.goals import MAX_CHARS, Goal, Goals
-from breaker.views.lookup import SHORT_ID
 from breaker.views.times import ago
 
 _HOW_TO_PIN = '`breaker goal "text"` pins one.'

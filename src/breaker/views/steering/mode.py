@@ -1,13 +1,14 @@
 """What `breaker mode` does and says."""
 
+from breaker.core.wording import quote
 from breaker.errors import BreakerError
 from breaker.store import config
 from breaker.store.config_edit import set_keys
-from breaker.views.lines import Line
+from breaker.views.layout import Line
 
 _MODES = {
-    "warn": ("mode", "loops and spent budgets are reported, and calls go through"),
-    "brake": ("mode", "loops and spent budgets are denied, then the turn is halted"),
+    "warn": ("mode", "loops and spent budgets are reported, and nothing is denied"),
+    "brake": ("mode", "looping and over-budget calls are denied, then the turn halts"),
     "suggest": ("fatigue.mode", "a tired agent is offered a handoff, and you clear the context"),
     "observe": ("fatigue.mode", "fatigue is recorded, and nothing is said"),
     "auto": (
@@ -19,15 +20,19 @@ _MODES = {
 NAMES = tuple(_MODES)
 
 
+def effect(name: str) -> str:
+    return _MODES[name][1]
+
+
 def show(project: str) -> list[Line]:
     settings = config.load(project)
     modes = {"Loops": settings.mode, "Fatigue": settings.fatigue_mode}
-    return [Line(label=label, text=f"{name}: {_MODES[name][1]}") for label, name in modes.items()]
+    return [Line(label=label, text=f"{name}: {effect(name)}") for label, name in modes.items()]
 
 
 def choose(project: str, name: str) -> list[Line]:
-    if name not in _MODES:
-        raise BreakerError(f"There is no mode {name[:40]!r}. Choose one of {', '.join(NAMES)}.")
+    if (name := name.lower()) not in _MODES:
+        raise BreakerError(f"There is no mode '{quote(name, 40)}'. Choose from {', '.join(NAMES)}.")
     key = _MODES[name][0]
     set_keys(project, {key: name})
     source, value = [(source, values[key]) for source, values in config.layers(project) if key in values][-1]

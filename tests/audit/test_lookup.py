@@ -1,7 +1,7 @@
 import pytest
 
+from breaker.audit.lookup import by_prefix, short_ids
 from breaker.errors import BreakerError
-from breaker.views.lookup import by_prefix, short_ids
 
 IDS = ["019b7c3e-11aa-7000", "019b7c3e-12bb-7000", "3f2a9c1e-0d4b", "s1", "s10"]
 

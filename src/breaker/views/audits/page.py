@@ -6,13 +6,14 @@ from pathlib import Path
 
 from breaker import __version__
 from breaker.audit.curves import Chart
+from breaker.audit.lookup import short_ids
 from breaker.core import wording
 from breaker.core.summary import Summary, add_up
 from breaker.errors import BreakerError
-from breaker.views import report_data, sessions
-from breaker.views.lookup import short_ids
-from breaker.views.page_parts import STYLE, Column, bars, columns, text
-from breaker.views.report_data import Report
+from breaker.views.audits import report_data, sessions
+from breaker.views.audits.page_parts import STYLE, Column, bars, columns, text
+from breaker.views.audits.report_data import Report
+from breaker.views.audits.spend import largest, price, price_note, short_model
 from breaker.views.times import moment
 
 _SIGNATURE = '<meta name="generator" content="histori-breaker">'
@@ -36,7 +37,7 @@ def write(path: Path, report: Report, now: float) -> None:
 
 
 def page(report: Report, now: float) -> str:
-    note = sessions.price_note(report.spend).replace("`", "") if report.spend else ""
+    note = price_note(report.spend).replace("`", "") if report.spend else ""
     made = time.strftime("%Y-%m-%d %H:%M", time.localtime(now))
     return f"""<!doctype html>
 <html lang="en">
@@ -68,7 +69,7 @@ def _section(title: str, body: str, otherwise: str) -> str:
 
 def _tiles(report: Report) -> str:
     figures = {
-        "estimated cost": sessions.price(report.spend),
+        "estimated cost": price(report.spend),
         "tokens": wording.tokens(add_up(report.spend).tokens),
         "sessions": f"{len(report.sessions):,}",
         "tool calls": f"{report.calls:,}",
@@ -84,8 +85,8 @@ def _spend(report: Report) -> str:
 
 
 def _models(report: Report) -> str:
-    groups = sessions.largest(report.spend, "model").items()
-    return bars([(name, add_up(each).usd or 0, sessions.price(each)) for name, each in groups])
+    groups = largest(report.spend, "model").items()
+    return bars([(name, add_up(each).usd or 0, price(each)) for name, each in groups])
 
 
 def _incidents(report: Report) -> str:
@@ -120,11 +121,11 @@ def _sessions(summaries: list[Summary], now: float) -> str:
             (
                 short[s.session],
                 moment(s.started, now),
-                sessions.short_model(s.model) or s.harness,
+                short_model(s.model) or s.harness,
                 s.goal,
                 f"{s.calls:,}",
                 sessions.incidents_cell(s)[0],
-                sessions.price(s.spend),
+                price(s.spend),
             ),
         )
         for s in sorted(summaries, key=lambda s: -(s.total.usd or 0))[:_SESSIONS_SHOWN]

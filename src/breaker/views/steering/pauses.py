@@ -1,9 +1,9 @@
 """What `breaker pause` and `breaker resume` do and say."""
 
+from breaker.audit.lookup import by_prefix, find_session, sessions, short_ids
 from breaker.core.wording import count, duration, quote
 from breaker.store import pause as store
-from breaker.views.lines import Line
-from breaker.views.lookup import by_prefix, find_session, sessions, short_ids
+from breaker.views.layout import Line
 from breaker.views.times import moment
 
 

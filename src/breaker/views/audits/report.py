@@ -4,9 +4,11 @@ from collections.abc import Iterator
 
 from breaker.audit.curves import Chart
 from breaker.core import wording
-from breaker.views import report_data, sessions
-from breaker.views.grid import Cell, Row, bar, fit, grid, heading, paragraph, trimmed
-from breaker.views.report_data import Report
+from breaker.views.audits import report_data, sessions
+from breaker.views.audits.report_data import Report
+from breaker.views.audits.spend import largest, price_note, spend_table
+from breaker.views.layout import Row, fit, heading, paragraph, trimmed
+from breaker.views.tables import Cell, bar, grid
 
 _HEIGHT = 5
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
@@ -29,9 +31,9 @@ def rows(report: Report, width: int) -> list[Row]:
     if report.spend:
         found += [
             *heading("Spend by model"),
-            *sessions.spend_table("Model", sessions.largest(report.spend, "model"), width),
+            *spend_table("Model", largest(report.spend, "model"), width),
         ]
-        found += paragraph(sessions.price_note(report.spend), width, "quiet")
+        found += paragraph(price_note(report.spend), width, "quiet")
     found += heading("Incidents by detector")
     counts = [(name, float(number), f"{number:,}") for name, number in report.incidents.items()]
     found += _bars(counts, "warning", width) or paragraph(report.no_incidents, width, "quiet")
@@ -46,13 +48,13 @@ def rows(report: Report, width: int) -> list[Row]:
 def _bars(items: list[tuple[str, float, str]], tone: str, width: int) -> list[Row]:
     if not items:
         return []
-    largest = max(value for _, value, _ in items)
+    most = max(value for _, value, _ in items)
     room = width - max(len(label) for label, _, _ in items) - max(len(text) for _, _, text in items) - 4
     cells: list[list[Cell]] = [
         [
             label,
             (text, "" if value else "quiet"),
-            (bar(value, largest, min(max(room, 1), _LONGEST_BAR)), tone),
+            (bar(value, most, min(max(room, 1), _LONGEST_BAR)), tone),
         ]
         for label, value, text in items
     ]

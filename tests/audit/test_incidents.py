@@ -1,4 +1,4 @@
-from breaker.views.incidents import Filter, Follower
+from breaker.audit.incidents import Filter, Follower
 from tests.support.claude import ClaudeSession
 from tests.support.screens import loop
 

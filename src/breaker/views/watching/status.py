@@ -4,19 +4,20 @@ import os
 from collections.abc import Callable
 from functools import cache
 
+from breaker.audit import glance, incidents
+from breaker.audit.lookup import SHORT_ID, find_session
 from breaker.core.config import Config
 from breaker.core.detectors import NAMES
-from breaker.core.wording import count, quote
+from breaker.core.wording import quote
 from breaker.errors import BreakerError
 from breaker.lean.clock import parse_time
 from breaker.store import config as config_store
 from breaker.store import files, handoffs, journal, logs
-from breaker.views import goal, hooks, incidents, log, pauses, session
-from breaker.views.lines import Line, labelled
-from breaker.views.lookup import SHORT_ID, find_session
-from breaker.views.times import ago
+from breaker.views.layout import Line, labelled
+from breaker.views.steering import goal, mode, pauses
+from breaker.views.times import ago, moment
+from breaker.views.watching import hooks, log, session
 
-_MODES = {"warn": "warn: loops are reported, and nothing is blocked", "brake": "brake: loops are denied"}
 _DAY = 86400
 _EPISODES_COUNTED = 10
 _SHOWN = 3
@@ -28,10 +29,9 @@ def status(project: str, now: float, session_id: str = "") -> list[Line]:
     """With no `session_id`, or prefix of one, the session is the one that was active last."""
     try:
         config = config_store.load(project)
-        lines = [mode_line(config)]
+        lines = mode_lines(config)
     except (BreakerError, OSError) as error:
-        config = None
-        lines = [Line(label="Config", text=f"breaker is off until this is mended: {error}", tone="bad")]
+        config, lines = None, bad_config(error)
     chosen = find_session(project, session_id) if session_id else None
     journals = cache(lambda: journal.paths(project))
     own = [journal.path_of(project, chosen.harness, chosen.session)] if chosen else []
@@ -48,14 +48,22 @@ def status(project: str, now: float, session_id: str = "") -> list[Line]:
     ]
 
 
-def mode_line(config: Config) -> Line:
-    strict = ", strict" if config.strict else ""
-    text = f"{_MODES[config.mode]} (preset {config.preset}{strict})"
-    if off := [code for code in NAMES if not config.enabled(code)]:
-        text += f"; switched off: {', '.join(off)}"
-    if config.fatigue_mode != Config.fatigue_mode:
-        text += f"; fatigue: {config.fatigue_mode}"
-    return Line(label="Mode", text=text)
+def mode_lines(config: Config) -> list[Line]:
+    off = [code for code in NAMES if not config.enabled(code)]
+    details = [
+        f"{config.preset} preset",
+        "strict" * config.strict,
+        f"switched off: {', '.join(off)}" * bool(off),
+        f"fatigue: {config.fatigue_mode}" * (config.fatigue_mode != Config.fatigue_mode),
+    ]
+    return [
+        Line(label="Mode", text=f"{config.mode}: {mode.effect(config.mode)}"),
+        Line(text=" · ".join(filter(None, details)), tone="warning" if off else "quiet"),
+    ]
+
+
+def bad_config(error: Exception) -> list[Line]:
+    return [Line(label="Config", text=f"breaker is off until this is mended: {error}", tone="bad")]
 
 
 def _part(label: str, gather: Callable[[], list[Line]]) -> list[Line]:
@@ -95,14 +103,14 @@ def _incidents(project: str, now: float, session_id: str) -> list[Line]:
     if not episodes:
         return [Line(text="none", tone="good")]
     recent = sum(now - episode.incidents[0].at < _DAY for episode in episodes)
-    number = f"{'at least ' if more and recent == len(episodes) else ''}{count(recent, 'episode')}"
+    number = f"{'at least ' if more and recent == len(episodes) else ''}{recent}"
     lines = [
         Line(text=f"{number if recent else 'none'} in the last 24 hours; `breaker log` has the evidence")
     ]
     for episode in episodes[: min(recent or 1, _SHOWN)]:
         line = log.headline(episode)
         last = episode.incidents[0]
-        line.text += f" ({quote(last.session[:SHORT_ID])}, {ago(last.at, now)})"
+        line.text += f" · {quote(last.session[:SHORT_ID])} · {moment(last.at, now)}"
         lines.append(line)
     return lines
 
@@ -116,6 +124,6 @@ def _handoff(project: str, now: float) -> list[Line]:
 
 
 def _session(project: str, journals: list[str], config: Config, now: float) -> list[Line]:
-    if not (seen := session.latest(journals, config)):
+    if not (seen := glance.latest(journals, config)):
         return [Line(text="none yet", tone="quiet")]
     return session.describe(project, seen, seen.id[:SHORT_ID], config, now)

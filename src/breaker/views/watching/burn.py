@@ -3,7 +3,7 @@
 from breaker.core.config import Config
 from breaker.core.state import Session
 from breaker.core.wording import dollars, quote, tokens
-from breaker.views.lines import Line
+from breaker.views.layout import Line
 
 
 def burn(state: Session, config: Config) -> list[Line]:

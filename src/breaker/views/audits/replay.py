@@ -4,12 +4,11 @@ from itertools import groupby
 
 from breaker.audit.replay import Replay, Replayed
 from breaker.core.config import Config
-from breaker.core.detectors import NAMES
 from breaker.core.summary import TOKENS
 from breaker.core.wording import count, dollars
-from breaker.views.grid import Row, fit, paragraph
+from breaker.views.layout import Row, fit, paragraph
+from breaker.views.trips import call_numbers, detector_name, tone_of, what_was_done
 
-_DONE = {"warn": ("warned", "warning"), "deny": ("denied", "bad"), "halt": ("halted", "bad")}
 _INDENT = ("    ", "")
 _MAX_CALLS_LISTED = 6
 _MAX_NUMBERS = 6
@@ -51,20 +50,40 @@ def _session(replay: Replay, width: int) -> list[Row]:
     cost = "unpriced" if replay.usd is None else dollars(replay.usd)
     rows = paragraph(replay.path, width, "strong")
     rows += paragraph(f"{replay.harness}, {count(replay.calls, 'call')}, {cost}", width, "quiet")
-    shown: dict[int, str] = {}
-    for each in replay.trips:
-        done, tone = _DONE[each.trip.action]
-        whose = f" of subagent {each.trip.agent}" if each.trip.agent else ""
-        name = f"{each.trip.detector}, {NAMES[each.trip.detector]}"
-        rows += [[], *paragraph(f"Call {each.trip.call}{whose}: {done} ({name})", width, tone, ("  ", ""))]
-        rows += paragraph(each.trip.fact, width, label=_INDENT)
-        if not set(each.evidence.values()) <= set(shown.values()):
-            rows += _evidence(each, width)
-        shown = each.evidence
-        spent = "" if replay.usd is None else f" and {dollars(each.usd_after)}"
-        after = f"After it, the turn went on for {count(each.calls_after, 'call')}{spent}."
-        rows += paragraph(after, width, label=_INDENT)
+    for episode in _episodes(replay.trips):
+        first, trips = episode[0], [each.trip for each in episode]
+        whose = f" of subagent {first.trip.agent}" if first.trip.agent else ""
+        done = (
+            f"{what_was_done(trip.action for trip in trips)} at {call_numbers(trip.call for trip in trips)}"
+        )
+        headline = f"{detector_name(first.trip.detector)}: {done}{whose}"
+        rows += [[], *paragraph(headline, width, tone_of(trips[-1].action), ("  ", ""))]
+        rows += paragraph(first.trip.fact, width, label=_INDENT) + _evidence(first, width)
+        rows += paragraph(_aftermath(first), width, label=_INDENT)
     return [*rows, []]
+
+
+def _episodes(trips: list[Replayed]) -> list[list[Replayed]]:
+    """As in the log, a halt ends one."""
+    episodes: list[list[Replayed]] = []
+    going_on: dict[tuple[str, ...], list[Replayed]] = {}
+    for each in trips:
+        key = each.trip.agent, each.trip.detector, each.trip.episode
+        if key not in going_on:
+            episodes.append(going_on.setdefault(key, []))
+        going_on[key].append(each)
+        if each.trip.action == "halt":
+            del going_on[key]
+    return episodes
+
+
+def _aftermath(replayed: Replayed) -> str:
+    if not replayed.calls_after:
+        return "The turn made no further call."
+    spent = f" and {dollars(replayed.usd_after)}" if replayed.usd_after >= 0.005 else ""
+    return (
+        f"After call {replayed.trip.call}, the turn went on for {count(replayed.calls_after, 'call')}{spent}."
+    )
 
 
 def _evidence(replayed: Replayed, width: int) -> list[Row]:
@@ -86,12 +105,12 @@ def _totals(replays: list[Replay], config: Config) -> list[str]:
     braked = sum(any(each.trip.action != "warn" for each in replay.trips) for replay in replays)
     warned = sum(bool(replay.trips) for replay in replays) - braked
     lines = [f"Replayed {count(len(replays), 'session')} with {calls} ({how})."]
-    if not (braked or warned):
-        lines.append("Breaker would have stayed silent.")
-    elif config.mode == "brake":
-        lines.append(f"Breaker would have braked {braked:,} and only warned in {warned:,}.")
-    else:
-        lines.append(f"Breaker would have warned in {warned:,}.")
+    done = [
+        f"{verb} in {count(number, 'session')}"
+        for verb, number in (("braked", braked), ("warned", warned))
+        if number
+    ]
+    lines.append(f"breaker would have {' and only '.join(done) or 'stayed silent'}.")
     if config.mode != "brake":
         lines.append("To see what the brake would do, add --preset unattended.")
     if broken := sum(replay.broken_lines for replay in replays):

@@ -1,0 +1,97 @@
+"""A session as it stands, from its checkpoint and the end of its journal."""
+
+import os
+from collections.abc import Iterator
+from itertools import islice
+
+from breaker.audit.lookup import header
+from breaker.core import events
+from breaker.core.config import Config
+from breaker.core.state import Session
+from breaker.errors import BreakerError
+from breaker.lean.record import Record, decode
+from breaker.store import files, journal
+
+_QUIET_SECONDS = 1800
+"""A harness that is killed never says that its session ended. After this long, assume so."""
+_LONGEST_CALL_SECONDS = 6 * 3600
+_TAIL = 120
+_ACTIVITIES: dict[type[events.Event], str] = {
+    events.Started: "idle",
+    events.Stopped: "idle",
+    events.Interrupted: "idle",
+    events.Ended: "ended",
+    events.Asked: "waiting for permission",
+    events.Prompted: "working",
+    events.Attempted: "working",
+    events.Finished: "working",
+}
+
+
+class Glance(Record):
+    harness: str
+    id: str
+    state: Session
+    tail: list[events.Event]
+    """The journal's last records, newest first."""
+    activity: str
+    active_at: float
+
+    def is_running(self, now: float) -> bool:
+        in_call = any(not flight.denied for agent in self.state.agents.values() for flight in agent.in_flight)
+        patience = _LONGEST_CALL_SECONDS if in_call and self.activity != "idle" else _QUIET_SECONDS
+        return self.activity != "ended" and now - self.active_at < patience
+
+
+def glance(path: str, config: Config) -> Glance | None:
+    if not (opened := header(path)):
+        return None
+    tail = list(_tail(path))
+    telling = (each for each in tail if type(each) in _ACTIVITIES)
+    last = next((each for each in telling if not (each.agent and isinstance(each, events.Stopped))), opened)
+    try:
+        state = journal.peek(path, config)
+    except (TypeError, AttributeError) as error:
+        raise BreakerError(f"{path} holds a record that breaker cannot use ({error}). Delete it.") from None
+    activity = _ACTIVITIES.get(type(last), "idle")
+    return Glance(
+        harness=opened.harness,
+        id=opened.session,
+        state=state,
+        tail=tail,
+        activity="idle" if state.halt and activity == "working" else activity,
+        active_at=last.at,
+    )
+
+
+def last_activity(path: str) -> float:
+    """When a hook last wrote to a journal. `breaker reset` writes to it too, and is no hook."""
+    times = (event.at for event in _tail(path) if type(event) in _ACTIVITIES)
+    return next(times, 0) or os.path.getmtime(path)
+
+
+def lately(project: str, config: Config, now: float, seconds: float = _LONGEST_CALL_SECONDS) -> list[Glance]:
+    """The sessions whose journals were written in that time, the latest first."""
+    found = []
+    for path in journal.paths(project):
+        try:
+            if now - os.path.getmtime(path) > seconds:
+                break
+            found.append(glance(path, config))
+        except FileNotFoundError:
+            continue  # pruned meanwhile
+    return list(filter(None, found))
+
+
+def latest(journals: list[str], config: Config) -> Glance | None:
+    return next(filter(None, (glance(path, config) for path in journals)), None)
+
+
+def _tail(path: str) -> Iterator[events.Event]:
+    for line in islice(files.lines_backwards(path), _TAIL):
+        try:
+            record = decode(line)
+        except (ValueError, TypeError):
+            continue
+        if isinstance(record, events.Event) and isinstance(record.at, int | float):
+            yield record

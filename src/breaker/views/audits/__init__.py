@@ -1,0 +1,1 @@
+"""What went on before: sessions, replay, report and share."""

@@ -1,0 +1,1 @@
+"""What a person changes: the goal, modes, pauses, resets, settings and handoffs."""

@@ -1,0 +1,1 @@
+"""What is going on now: status, watch and log."""
