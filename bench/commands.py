@@ -11,7 +11,16 @@ from pathlib import Path
 from mcp import Client, StdioServerParameters
 
 from bench.hooks import LARGE_RESULT
-from bench.measure import Case, medians, peak_megabytes, print_machine, print_table, scratch_machine, stopwatch, timed
+from bench.measure import (
+    Case,
+    medians,
+    peak_megabytes,
+    print_machine,
+    print_table,
+    scratch_machine,
+    stopwatch,
+    timed,
+)
 from bench.workload import Worker, calls
 from breaker.track import Tracker
 from tests.support.claude import ClaudeSession
@@ -31,7 +40,9 @@ def fill(machine: Machine, sessions: int, incidents: int) -> None:
             session.bash("npm test", "Exit code 1\nError: no database")
     real = machine.incidents()
     copies = (real[n % len(real)] | {"session": f"earlier-{n // 3}"} for n in range(incidents - len(real)))
-    (machine.state / "incidents.jsonl").write_text("".join(json.dumps(each) + "\n" for each in (*copies, *real)))
+    (machine.state / "incidents.jsonl").write_text(
+        "".join(json.dumps(each) + "\n" for each in (*copies, *real))
+    )
 
 
 def cli() -> None:
@@ -69,7 +80,10 @@ def tracker() -> None:
         work = calls()
 
         def record(to: Tracker, padding: str = "") -> float:
-            made = [(tool, arguments, result + padding) for tool, arguments, result in (next(work) for _ in "1234")]
+            made = [
+                (tool, arguments, result + padding)
+                for tool, arguments, result in (next(work) for _ in "1234")
+            ]
             return stopwatch(lambda: [to.record(tool, True, *rest) for tool, *rest in made]) / len(made)
 
         machine.configure(budget={"turnCalls": None})
@@ -94,7 +108,9 @@ async def mcp() -> None:
             "resume": {},
             "status": {},
         }
-        server = StdioServerParameters(command=str(BREAKER), args=["mcp"], env=machine.env, cwd=machine.project)
+        server = StdioServerParameters(
+            command=str(BREAKER), args=["mcp"], env=machine.env, cwd=machine.project
+        )
         times: dict[str, list[float]] = {name: [] for name in tools}
         async with Client(server) as client:
             for name in list(tools) * ROUNDS:

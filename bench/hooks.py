@@ -22,7 +22,8 @@ from breaker import hook
 from breaker.install import runtime
 from breaker.store import logs
 from tests.support.claude import ClaudeSession
-from tests.support.machine import Machine
+from tests.support.machine import REPO, Machine
+from tests.support.plugin import hook_command
 
 NODE = shutil.which("node") or sys.exit("This benchmark needs Node.js on PATH.")
 IDLE_SCRIPT = 'JSON.parse(require("fs").readFileSync(0, "utf8"))'
@@ -67,6 +68,13 @@ class Setting:
         assert not (incidents := self.machine.incidents()), incidents
 
 
+def plugin(stack: ExitStack) -> Worker:
+    machine = stack.enter_context(scratch_machine())
+    machine.env["CLAUDE_PLUGIN_ROOT"] = str(REPO)
+    argv = hook_command(REPO)[-3:]
+    return Worker(ClaudeSession(machine), lambda payload: timed(machine, argv, json.dumps(payload).encode()))
+
+
 def per_call(worker: Worker, hooks: slice = slice(2), padding: str = "") -> Case:
     return lambda: sum(sum(worker.call(padding)[hooks]) for _ in range(CALLS_PER_SAMPLE)) / CALLS_PER_SAMPLE
 
@@ -90,6 +98,7 @@ def main(rounds: int) -> None:
         against_node = {
             "Two idle Node hooks": per_call(idle_node(short.machine)),
             "breaker": per_call(short.worker),
+            "breaker as a plugin": per_call(plugin(stack)),
         }
         by_size = {name: per_call(setting.worker) for name, setting in grown.items()}
         by_size["With a 5 MB result"] = per_call(large.worker, padding=LARGE_RESULT)
@@ -107,9 +116,8 @@ def main(rounds: int) -> None:
         for setting in short, events, large, *grown.values():
             setting.check()
         print_machine()
-        print(
-            f"Node.js {subprocess.check_output([NODE, '--version'], text=True).strip()}, medians of {rounds} rounds"
-        )
+        node_version = subprocess.check_output([NODE, "--version"], text=True).strip()
+        print(f"Node.js {node_version}, hooks on {runtime.interpreter()}, medians of {rounds} rounds")
         print_table("Wait per tool call", times, list(against_node))
         print_table("As a session grows", times, ["breaker", *by_size])
         print_table("One hook", times, list(by_event))

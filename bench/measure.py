@@ -77,6 +77,5 @@ def print_table(title: str, times: dict[str, float], names: Sequence[str]) -> No
 
 
 def print_machine() -> None:
-    print(
-        f"Python {platform.python_version()}, {platform.system()} {platform.machine()}, {os.cpu_count()} cores"
-    )
+    system = f"{platform.system()} {platform.machine()}"
+    print(f"Python {platform.python_version()}, {system}, {os.cpu_count()} cores")
