@@ -16,3 +16,9 @@ def payload(harness, name, machine, **changes):
     text = json.dumps(payloads(harness)[name])
     text = text.replace("/home/user/project", str(machine.project)).replace("/home/user", str(machine.home))
     return json.loads(text) | changes
+
+
+def transcript(harness):
+    """The lines of a short session on the real program, without those that breaker passes over."""
+    path = REPO / "tests" / "harnesses" / "transcripts" / f"{harness}.jsonl"
+    return [json.loads(line) for line in path.read_text().splitlines()]

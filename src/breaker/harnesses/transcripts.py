@@ -14,9 +14,9 @@ from breaker.lean import json
 
 Line = dict[str, Any]
 
-READABLE = ("claude", "codex")
+READABLE = ("claude", "codex", "gemini", "copilot")
 _LINES_TO_RECOGNISE = 200
-_WRONG_SHAPE = (ValueError, TypeError, LookupError, AttributeError, OverflowError)
+_WRONG_SHAPE = (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError)
 
 
 class Reader(Protocol):
@@ -80,7 +80,9 @@ class Transcript:
             for name in READABLE:
                 if opened := _format(name).opening(line, self.path):
                     return opened
-        raise NotATranscript(f"{self.path} is not a Claude Code transcript or a Codex rollout.")
+        raise NotATranscript(
+            f"{self.path} is not a Claude Code, Codex, Gemini CLI or Copilot CLI transcript."
+        )
 
     def _events(self, path: Path, agent: str) -> Iterator[Event]:
         for event in self._read(path):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from breaker.core.events import Compacted, ModelSeen, Spent
+from breaker.core.prices import token_count
 from breaker.core.prompts import prompted
 from breaker.lean import json
 from breaker.lean.clock import parse_time
@@ -19,9 +20,10 @@ _WANTED = (b'"session.usage_record"', b'"session.compaction_complete"', b'"user.
 
 
 def read(line: bytes, memory: Fields) -> list[Event]:
-    if not any(kind in line for kind in _WANTED):
-        return []
-    record = json.loads(line)
+    return events(json.loads(line)) if any(kind in line for kind in _WANTED) else []
+
+
+def events(record: Fields) -> list[Event]:
     agent = str(record.get("agentId") or "")
     found = _events(record, agent)
     for event in found:
@@ -35,7 +37,7 @@ def _events(record: Fields, agent: str) -> list[Event]:
         case "session.usage_record":
             spent = _spent(data["usage"], record["id"])
             return [
-                ModelSeen(model=spent.model, window=int(data["usage"].get("maxPromptTokens") or 0)),
+                ModelSeen(model=spent.model, window=token_count(data["usage"].get("maxPromptTokens"))),
                 spent,
             ]
         case "session.compaction_complete":
@@ -52,14 +54,17 @@ def _events(record: Fields, agent: str) -> list[Event]:
 
 
 def _spent(usage: Fields, message: str, summed: bool = False) -> Spent:
-    cache_read, cache_write = int(usage.get("cacheReadTokens") or 0), int(usage.get("cacheWriteTokens") or 0)
+    cache_read, cache_write = (
+        token_count(usage.get("cacheReadTokens")),
+        token_count(usage.get("cacheWriteTokens")),
+    )
     return Spent(
         message=str(message),
         model=str(usage.get("model") or ""),
-        input=max(int(usage.get("inputTokens") or 0) - cache_read - cache_write, 0),
-        output=int(usage.get("outputTokens") or 0),
+        input=max(token_count(usage.get("inputTokens")) - cache_read - cache_write, 0),
+        output=token_count(usage.get("outputTokens")),
         cache_read=cache_read,
         cache_write=cache_write,
-        thinking_tokens=int(usage.get("reasoningTokens") or 0),
+        thinking_tokens=token_count(usage.get("reasoningTokens")),
         summed=summed,
     )

@@ -7,6 +7,7 @@ characters of it that are counted (`thought`, `said`), and the id of the latest 
 from __future__ import annotations
 
 from breaker.core.events import Compacted, ModelSeen, Spent
+from breaker.core.prices import token_count
 from breaker.core.prompts import prompted
 from breaker.lean import json
 from breaker.lean.clock import parse_time
@@ -24,7 +25,10 @@ def read(line: bytes, memory: Fields) -> list[Event]:
     # Most of a transcript's bytes are results, which need no parsing.
     if b'"tokens"' not in line and (b'"user"' not in line or b'"functionResponse"' in line):
         return []
-    record = json.loads(line)
+    return events(json.loads(line), memory)
+
+
+def events(record: Fields, memory: Fields) -> list[Event]:
     at = parse_time(record.get("timestamp"))
     if at < memory.get("at", 0):
         return []  # history that is written again
@@ -39,6 +43,8 @@ def read(line: bytes, memory: Fields) -> list[Event]:
 def _user(record: Fields, at: float, memory: Fields) -> list[Event]:
     """No hook tells of a compaction: PreCompress fires before every request."""
     content = record["content"]
+    if isinstance(content, list) and any("functionResponse" in part for part in content):
+        return []
     text = content if isinstance(content, str) else "\n".join(part.get("text") or "" for part in content)
     if "<state_snapshot>" in text and text.rstrip().endswith(("</state_snapshot>", "```")):
         is_new, memory["summary"] = record["id"] != memory.get("summary"), record["id"]
@@ -47,7 +53,7 @@ def _user(record: Fields, at: float, memory: Fields) -> list[Event]:
 
 
 def _spent(record: Fields, at: float, memory: Fields) -> Spent:
-    tokens = {name: int(count or 0) for name, count in record["tokens"].items()}
+    tokens = {name: token_count(count) for name, count in record["tokens"].items()}
     cached, thinking = tokens.get("cached", 0), tokens.get("thoughts", 0)
     thought = sum(len(part.get("description") or "") for part in record.get("thoughts") or [])
     said = len(str(record.get("content") or ""))
