@@ -10,6 +10,13 @@ PLANTED = [
     ("sk-ant-api03-" + "x" * 40, "x" * 20),
     ("AKIA" + "Q7LM2VB9KD4WS8ZR", "Q7LM2VB9KD4WS8ZR"),
     (_JWT, _BODY),
+    ('"secret": "letmein"', "letmein"),
+    ("secret: letmein\n", "letmein"),
+    ("TOKEN=${OTHER:-letmein}", "letmein"),
+    *(
+        (form + "letmein", "letmein")
+        for form in ("password: ", "TOKEN=", "--token ", "Authorization: Basic ")
+    ),
     (f"-----BEGIN RSA {_KEY}\n{_BODY}\n-----END RSA {_KEY}", _BODY),
     *(
         (form.replace("%", _WORD), _WORD)
@@ -38,6 +45,24 @@ PLANTED = [
             "-H 'Authorization: Basic %'",
             "-H 'X-Api-Key: %'",
             "Bearer %",
+            "Server=db;Pwd=%;",
+            "PASS=%",
+            "pass: %",
+            "tool --password \t %",
+            "tool --access-key %",
+            "postgres://me:a/%@db",
+            "<password>%</password>",
+            "password=`%`",
+            "PGPASSWORD=$'%'",
+            "localhost/a?key=%",
+            "openssl rsa -passin pass:%",
+            "ENV DB_PASSWORD %",
+            "aws configure set aws_secret_access_key %",
+            "DB_PASSWORD_PROD_2=%",
+            "curl --proxy-user me:%",
+            "mysql -u root \\\n  -p%",
+            "token_type=bearer&token=%",
+            "token = fetch(password=%)",
         )
     ),
 ]

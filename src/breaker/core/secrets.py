@@ -11,8 +11,16 @@ if TYPE_CHECKING:
 REDACTED = "[redacted]"
 
 _START = r"(?<![A-Za-z0-9_-])"
-_VALUE = r"""(?>\\?["']|)((?<=")(?:\\.|[^"\n]){1,500}|(?<=')[^'\n]{1,500}+|[^\s"'`]++)"""
-_NAME = r"(?:pass(?:word|wd|phrase)|[_.-]pass|[_-]pwd|secret|token|credentials?|[_-]auth|(?:api|access|secret|private|account|signing|encryption|master)[_-]?key|(?-i:_KEY))"
+_VALUE = (
+    r"""(?>\$?'(?:"'"'|\\'')|[\\$]?["'`]|)"""
+    r"""((?<=")(?:\\.|[^"\n]){1,500}|(?<=')[^'\n]{1,500}+|(?<=`)[^`\n]{1,500}+|[^\s"'`]++)"""
+)
+_NAME = (
+    r"(?:pass(?:word|wd|phrase)|(?<![a-z])(?:pass(?!: (?-i:Test))|pwd(?!=/))|secret|token|credentials?|[_-]auth"
+    r"|(?:api|access|secret|private|account|signing|encryption|master)[_-]?key|(?-i:_KEY))"
+)
+_GAP = r"[ \t]{1,8}+"
+_SAME_COMMAND = r"(?:[^\n|;&]|(?<=\\)\n){0,200}?"
 _PREFIXES = (
     r"[sr]k[-_](?:ant|proj|live|test|or)[-_]|sk-|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|xapp-|npm_|pypi-|"
     r"hf_|AIza|ya29\.|whsec_|dop_v1_|shp(?:at|ss)_|SG\.|gsk_|xai-|hvs\.|dckr_pat_|lin_api_"
@@ -26,28 +34,71 @@ _SECRETS = [
         rf"{_START}((?:{_PREFIXES})(?=[a-z_-]{{0,40}}[A-Z0-9]|[a-z]{{20}})[A-Za-z0-9_.-]{{16,}}+)",
         rf"{_START}((?:AKIA|ASIA)[A-Z0-9]{{16}})",
         rf"{_START}(eyJ[A-Za-z0-9_-]{{8,}}+\.[A-Za-z0-9_-]{{4,}}+\.[A-Za-z0-9_-]*+)",
-        r"://[^\s/:@]{0,200}+:([^\s/]{1,500})(?=@)",
+        r"://?[^\s/:@]{0,200}+:([^\s/]{1,500}|(?!\d{1,5}/)[^\s:@]{1,100}+)(?=@)",
         r"://([A-Za-z0-9_-]{20,500}+)(?=@)",
         r"hooks\.slack\.com/services/(\S++)",
-        r"(?ai)authorization[\"']?[:=] ?[\"']?(?>(?:bearer|basic|token|digest) |)([^\s\"'`]++)",
+        r"(?ai)[?&](?:key|sig|(?:x-amz-)?signature)=([^\s&\"'`]{8,}+)",
         r"(?ai)\bbearer ((?=[a-z]{0,19}[0-9_.~+/=-][a-z0-9]|[a-z]{20})[a-z0-9_.~+/=-]{8,}+)",
         r"(?ai)\bcookie: ([^\s=]{1,100}+=[^\n\"']++)",
-        rf"(?ai){_NAME}(?:_[a-z0-9]{{1,20}})?\\?[\"']?[ \t]{{0,8}}(?:=>|:=|=(?!=)|:(?!:))[ \t]{{0,8}}{_VALUE}",
-        rf"(?ai){_START}--?(?:[a-z]{{1,20}}-){{0,3}}(?:pass(?:word|wd|phrase)?|token|secret|api-?key) (?!-){_VALUE}",
-        r"(?ai)\b(?:password|passphrase|secret|token|api key) (?:is )?((?=[^\s0-9]{0,40}[0-9])\S{6,}+)",
-        rf"\b(?:mysql[a-z]{{0,8}}|mariadb)\b[^\n|;&]{{0,200}}? -p{_VALUE}",
-        rf"\b(?:sshpass|login|mongo[a-z]{{0,8}})\b[^\n|;&]{{0,200}}? -p ?{_VALUE}",
-        rf"\bredis-cli\b[^\n|;&]{{0,200}}? -a {_VALUE}",
-        r"\bcurl\b[^\n|;&]{0,300}? (?:-u ?|--user[ =])[\"']?[^\s:]{0,100}+:([^\s\"']++)",
+        rf"(?ai)<[a-z]{{0,20}}?{_NAME}>([^<\n]{{1,500}}+)(?=</)",
+        r"(?ai)(?:\b(?:password|passphrase)|_(?:password|secret|token|key)) (?:is )?((?=[^\s0-9]{0,40}[0-9])\S{6,}+)",
+        r"(?ai)\b(?:secret|token|api key) (?:is |(?=\S{12}))((?=[^\s0-9]{0,40}[0-9])\S{6,}+)",
+        rf"\b(?:mysql[a-z]{{0,8}}|mariadb)\b{_SAME_COMMAND} -p{_VALUE}",
+        rf"\b(?:sshpass|login|mongo[a-z]{{0,8}})\b{_SAME_COMMAND} -p ?{_VALUE}",
+        rf"\bredis-cli\b{_SAME_COMMAND} -a {_VALUE}",
+        rf"\bcurl\b{_SAME_COMMAND} (?:-u ?|--(?:proxy-)?user[ =])[\"']?[^\s:]{{0,100}}+:([^\s\"']++)",
     )
 ]
+# A name, what follows it, and a value. Code and prose have these shapes too.
+_ASSIGNMENTS = [
+    pattern(source)
+    for source in (
+        r"(?ai)(authorization)[\"']?([:=][ \t]{0,8}+[\"']?(?>(?:bearer|basic|token|digest) |))([^\s\"'`]++)",
+        rf"(?ai)({_NAME}(?:(?:_[a-z0-9]{{1,20}}+){{1,3}}|hash)?)\\?[\"']?"
+        rf"([ \t]{{0,8}}(?:=>|:=|=(?!=)|:(?!:))[ \t]{{0,8}}+){_VALUE}",
+        rf"(?ai){_START}(--?(?:[a-z]{{1,20}}-){{0,3}}{_NAME})({_GAP})(?!-){_VALUE}",
+    )
+]
+_ABOUT_A_SECRET = pattern(
+    r"(?ai)_(?:count|type|name|file|path|dir|len|length|limit|size|usage|field|ttl|expiry)$"
+)
+_NO_VALUE = pattern(
+    r"(?a)\$(?:\(|\{\{|\{?[A-Z_]++\W{0,3}$)|\W{1,3}$|[A-Za-z_.]{2,80}+(?:[(\[]$|\(\))"
+    r"|(?:self|this|os|process|config|settings|request|req|args)\.[A-Za-z_.]{1,80}+\W{0,3}$"
+    r"|(?i:str|string|bytes|int|bool|none|null|nil|undefined|true|false|await|new|failed|passed|error"
+    r"|flag|option|argument|parameter|header|to|is|and|or|in|for)\W{0,3}$"
+)
+_EXPRESSION = pattern(r"[A-Za-z_.]{2,80}+[(\[]")
+_PROSE = pattern(r"(?<= )(?:[A-Za-z]?[a-z]{1,7}|[0-9]{1,5}),? [a-z]")
 
 
 def scrub(text: str) -> str:
     for secret in _SECRETS:
         text = secret.sub(_redact, text)
+    for assignment in _ASSIGNMENTS:
+        text = assignment.sub(_redact_unless_ordinary, text)
     return text
 
 
 def _redact(match: re.Match[str]) -> str:
-    return match.string[match.start() : match.start(1)] + REDACTED
+    return match.string[match.start() : match.start(match.re.groups)] + REDACTED
+
+
+def _redact_unless_ordinary(match: re.Match[str]) -> str:
+    if not _is_ordinary(match):
+        return _redact(match)
+    # What is spared can hold a secret of its own, as in `token_file=a&token=b`.
+    return match.string[match.start() : match.start(3)] + match.re.sub(_redact, match[3])
+
+
+def _is_ordinary(match: re.Match[str]) -> bool:
+    name, between, value = match[1].lower(), match[2], match[3]
+    if _ABOUT_A_SECRET.search(name) or _NO_VALUE.match(value):
+        return True
+    if between == " = " and _EXPRESSION.match(value):
+        return True
+    if any(word in name for word in ("passw", "passp", "pwd")):
+        return False  # a password can be any word or number
+    if value == name or len(value) < 3 or (name == "token" and value.isdigit() and len(value) < 6):
+        return True
+    return between == ": " and bool(_PROSE.match(match.string, match.start(3)))
