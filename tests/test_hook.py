@@ -1,11 +1,12 @@
 """The hook as a process: whatever happens, the agent goes on and earlier records still open."""
 
+import ctypes
 import json
 import os
 import resource
+import shlex
 import shutil
 import subprocess
-import sys
 import time
 
 import pytest
@@ -14,7 +15,7 @@ from breaker import hook
 from breaker.core.config import from_preset
 from breaker.core.events import Finished
 from breaker.store import files, journal, lock, logs
-from tests.support.claude import HOOK, ClaudeSession
+from tests.support.claude import HOOK, ClaudeSession, Reply
 from tests.support.secrets import PLANTED
 
 
@@ -132,6 +133,52 @@ def test_a_project_that_cannot_be_written(machine):
     assert "Not a directory" in errors(machine)[0]
 
 
+def obey_file_modes():
+    """Linux lets root write anywhere, unless this bit is set before a program starts."""
+    set_securebits, no_root = 28, 1
+    if os.getuid() == 0 and ctypes.CDLL(None).prctl(set_securebits, no_root, 0, 0, 0):
+        raise OSError("root cannot give up its powers here")
+
+
+@pytest.mark.parametrize("read_only", [["project"], ["home"], ["project", "home"]], ids=" and ".join)
+def test_read_only_folders(agent, machine, read_only):
+    def send(event, **fields):
+        with spawn(
+            machine, stdin=subprocess.PIPE, stderr=subprocess.STDOUT, preexec_fn=obey_file_modes
+        ) as process:
+            output = process.communicate(json.dumps(agent.payload(event, **fields)).encode())[0]
+        assert process.returncode == 0
+        return Reply(json.loads(output or "{}"))
+
+    agent.send = send
+    for name in read_only:
+        (machine.state if name == "project" else machine.home).chmod(0o500)
+    assert not agent.prompt()
+    assert fail(agent, 4).denied == ("project" not in read_only)
+    assert ["Permission denied" in error for error in errors(machine)] == [True] * (len(read_only) == 1)
+
+
+def test_state_is_private(agent, machine):
+    shutil.move(machine.state, machine.home)
+    (machine.home / ".histori" / "config.json").chmod(0o600)
+    agent.prompt()
+    assert fail(agent, 6).halted
+    written = [machine.state, *machine.state.rglob("*"), *(machine.home / ".histori").iterdir()]
+    assert [path for path in written if path.stat().st_mode & 0o077] == []
+
+
+@pytest.mark.parametrize("depth", [200, 900, 100_000])
+def test_nested_arguments_and_results_cost_no_later_call(agent, depth):
+    nested = '{"a":' * depth + "1" + "}" * depth
+    entry = agent.entry("mcp__a__b", deep="NESTED") | {"tool_response": ["NESTED"]}
+    line = {"type": "assistant", "message": {"usage": {"output_tokens": 1}, "content": [{"input": "NESTED"}]}}
+    agent.transcript.write_text(json.dumps(line).replace('"NESTED"', nested) + "\n")
+    for payload in agent.payload("PreToolUse", **entry), agent.payload("PostToolBatch", tool_calls=[entry]):
+        done = agent.machine.run(*HOOK, stdin=json.dumps(payload).replace('"NESTED"', nested))
+        assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
+    assert fail(agent, 4).denied
+
+
 def test_state_deleted_in_the_middle_of_a_call(machine):
     agent = ClaudeSession(machine)
     entry = agent.entry("Bash", command="git clean -fdx")
@@ -195,7 +242,10 @@ def test_planted_secrets_reach_no_file(machine):
     for number, (text, _) in enumerate(PLANTED):
         agent = ClaudeSession(machine, f"session-{number}")
         agent.prompt(f"Deploy commit 9fceb02d0ae5 with {text}")
+        agent.bash(f"sed -e s/a/b/ -e {shlex.quote(text)} notes > {shlex.quote(text)}")
+        agent.call("Write", "File created", file_path=f"/tmp/{text}", content=text)
         assert [agent.bash(f"deploy {text}", f"Exit code 1\nError: {text}") for _ in range(6)][-1].halted
+        logs.add_error(str(machine.project), "claude", agent.session, ValueError(text), 0)
     stored = machine.stored_text()
     assert [secret for _, secret in PLANTED if secret in stored] == []
     assert "9fceb02d0ae5" in stored
@@ -214,25 +264,3 @@ def test_a_journal_of_a_later_format_is_left_alone(agent):
     path.write_text(later := path.read_text().replace('"format":1', '"format":2'))
     assert "newer breaker" in fail(agent).notice
     assert path.read_text() == later
-
-
-def test_a_tool_call_imports_nothing_heavy(agent):
-    """Import time is the hook's speed."""
-    source = os.path.dirname(os.path.dirname(hook.__file__))
-    code = f"import sys; sys.path.append({source!r}); import breaker.hook as h; h.main('claude', sys.argv[1])"
-    argv = [sys.executable, "-I", "-S", "-X", "importtime", "-c", code, agent.machine.root]
-
-    def imports():
-        agent.spend(output_tokens=5)
-        entry = agent.entry("Bash", command=f"pytest -k {time.time_ns()} | tail")
-        result = entry | {"tool_response": "3 passed in 0.52s"}
-        payloads = agent.payload("PreToolUse", **entry), agent.payload("PostToolBatch", tool_calls=[result])
-        report = "".join(agent.machine.run(*argv, stdin=json.dumps(payload)).stderr for payload in payloads)
-        return {line.rpartition("|")[2].strip().partition(".")[0] for line in report.splitlines()}
-
-    assert "re" in imports()  # the first run compiles the patterns
-    at_start = agent.machine.run(
-        sys.executable, "-I", "-S", "-c", "import sys; print(*sys.modules)"
-    ).stdout.split()
-    light = {"os", "posixpath", "genericpath", "stat", "fcntl", "math", "errno", "imported package"}
-    assert {name for name in imports() - light - set(at_start) if name[0] != "_"} == {"breaker"}

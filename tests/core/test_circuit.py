@@ -139,3 +139,50 @@ def test_a_failure_that_only_the_failure_hook_shows(agent, machine):
 def test_stop_is_never_blocked(agent):
     loop(agent, 6)
     assert not agent.stop()
+
+
+def test_calls_that_a_halt_held_back_are_no_repeats_once_the_budget_is_raised(agent, machine):
+    machine.configure(preset="unattended", budget={"sessionTokens": 1})
+    agent.spend(output_tokens=1)
+    assert [agent.before(agent.entry("Bash", command="ls")) for _ in range(9)][-1].halted
+    machine.configure(preset="unattended")
+    assert not agent.bash("ls", "a")
+
+
+@pytest.mark.parametrize("looper", ["", "a1"])
+def test_a_halt_does_not_come_back_after_work_went_on_in_a_pause(agent, machine, looper):
+    assert loop(agent.subagent(looper), 6)[-1].halted
+    pause.save(str(machine.project), {agent.session: None})
+    agent.bash("npm install", "added 1 package")
+    pause.save(str(machine.project), {})
+    assert not agent.bash("npm test", "1 passed")
+
+
+def test_a_prompt_ends_a_halt_even_while_the_config_is_broken(agent, machine):
+    loop(agent, 6)
+    machine.configure(preset="unatended")
+    agent.prompt("go on")
+    machine.configure(preset="unattended")
+    assert not agent.bash("ls", "a")
+
+
+def test_word_of_a_subagents_halt_does_not_reach_the_next_turn(agent):
+    loop(agent.subagent("a1"), 6)
+    agent.stop()
+    assert not agent.prompt("go on")
+
+
+def test_a_handoff_through_mcp_is_never_denied(agent):
+    loop(agent, 6)
+    assert not agent.before(agent.entry("mcp__breaker__take_break", goal="g"))
+    assert agent.bash("ls", "a").halted
+
+
+def test_a_budget_warning_in_a_subagent_reaches_the_main_agent_and_the_person_once(agent, machine):
+    machine.configure(budget={"sessionTokens": 10})
+    child = agent.subagent("a1")
+    child.spend(output_tokens=10)
+    assert "D5" in child.bash("ls", "a").context
+    told = agent.bash("ls", "a")
+    assert "D5" in told.context and "D5" in told.notice
+    assert not agent.bash("pwd", "/") and len(machine.incidents()) == 1

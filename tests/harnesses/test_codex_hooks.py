@@ -89,3 +89,23 @@ def test_calls_that_a_person_may_have_refused_are_no_loop(machine, rollout):
     for number in range(8):
         assert hook.respond("codex", rollout.payload("pre_shell_ok", tool_use_id=f"call_{number}")) is None
         hook.respond("codex", rollout.payload("permission_request_shell"))
+
+
+def test_a_failed_mcp_call_counts_once_however_busy_the_subagents_are(machine, rollout):
+    call = {"tool_name": "mcp__demo__fail", "tool_input": {}, "tool_use_id": "broke"}
+    hook.respond("codex", rollout.payload("pre_shell_ok", **call))
+    rollout.complete(type="McpToolCall", server="demo", tool="fail", id="broke", status="failed", error="no")
+    for lap in range(2):
+        hook.respond("codex", rollout.payload("pre_shell_ok", tool_use_id=f"main-{lap}"))
+        for number in range(40):
+            hook.respond("codex", rollout.payload("post_shell_in_subagent", tool_use_id=f"{lap}-{number}"))
+    assert results(machine).count("failed") == 1
+
+
+def test_the_same_words_typed_again_in_one_turn_end_a_halt_again(machine, rollout, monkeypatch):
+    machine.configure(preset="unattended")
+    for minute in range(2):
+        monkeypatch.setattr("time.time", lambda minute=minute: 1e9 + 60 * minute)
+        hook.respond("codex", rollout.payload("user_prompt_submit", prompt="go on"))
+        calls = (rollout.payload("pre_shell_ok", tool_use_id=f"{minute}-{number}") for number in range(6))
+        assert [bool(hook.respond("codex", call)) for call in calls] == [False] * 3 + [True] * 3

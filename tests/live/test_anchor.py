@@ -3,6 +3,9 @@ import time
 
 import pytest
 
+from breaker.core.delivery import Delivery
+from breaker.core.events import Compacted
+from breaker.live.session import handle
 from breaker.store.goals import Goals
 from tests.support.claude import ClaudeSession
 
@@ -115,3 +118,15 @@ def test_with_the_anchor_off_no_prompt_text_is_stored(machine):
     machine.configure(anchor={"enabled": False})
     assert not reminder(begin(machine))
     assert "billing" not in machine.stored_text()
+
+
+def test_a_session_without_an_id_pins_nothing(machine):
+    begin(machine, "")
+    assert not ClaudeSession(machine, "two").start()
+
+
+def test_a_compaction_that_a_subagents_hook_finds_brings_the_goal_to_the_main_agent(machine):
+    session, project = begin(machine), str(machine.project)
+    found = Delivery(harness="claude", session="one", folder=project, agent="a1", events=[Compacted()])
+    assert handle(project, found, time.time()).verdict.context == []
+    assert GOAL in session.bash("ls", "a").context

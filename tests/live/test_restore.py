@@ -107,6 +107,38 @@ def test_with_no_link_between_sessions_there_is_no_guess(agent, machine):
     assert not reply.context and "several sessions" in reply.notice
 
 
+def test_a_session_that_sat_idle_meanwhile_may_be_the_one_that_was_cleared(agent, machine):
+    write_handoff(begin(machine, "two"))
+    assert not clear(agent, announced=False)[1].context
+
+
+def test_a_session_left_hours_ago_is_no_rival(agent, machine):
+    (journal,) = (machine.state / "sessions").glob("*.jsonl")
+    os.utime(journal, (0, time.time() - 7200))
+    write_handoff(later := begin(machine, "two"))
+    assert HANDOFF in clear(later, announced=False)[1].context
+
+
+def test_a_command_makes_a_handoff_its_sessions_own_only_by_writing_it(agent, machine):
+    other, path = begin(machine, "two"), write_handoff(agent)
+    os.utime(path, (0, time.time() - 5))
+    other.bash(f"cat {path} && npm test", "1 passed")
+    assert HANDOFF not in other.start("compact").context
+    script = other.entry("Bash", command="python -c \"Path('.histori/handoffs/b.md').write_text(notes)\"")
+    other.before(script)
+    path.with_name("b.md").write_text("work of two")
+    other.after((script, ""))
+    assert "work of two" in other.start("compact").context
+
+
+def test_a_cleared_session_that_is_resumed_can_be_cleared_again(agent, machine):
+    clear(agent)[0].send("SessionEnd", reason="other")
+    agent.start("resume")
+    write_handoff(agent)
+    agent.send("SessionEnd", reason="clear")
+    assert HANDOFF in ClaudeSession(machine, "third").start("clear").context
+
+
 def test_an_unrelated_session_gets_none(agent, machine, monkeypatch):
     write_handoff(agent)
     assert not ClaudeSession(machine, "fresh").start()

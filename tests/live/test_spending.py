@@ -1,8 +1,12 @@
+import json
 import os
+import time
 
 import pytest
 
 from breaker.core.config import Config
+from breaker.core.state import MAX_BOOKMARKS
+from breaker.lean.clock import format_time
 from breaker.live import spending
 from breaker.store import journal
 from tests.support.claude import ClaudeSession
@@ -13,10 +17,13 @@ def agent(machine):
     return ClaudeSession(machine)
 
 
-def counted(agent):
+def state(agent):
     agent.stop()
-    path = journal.path_of(str(agent.machine.project), "claude", agent.session)
-    return journal.peek(path, Config()).ledger.output
+    return journal.peek(journal.path_of(str(agent.machine.project), "claude", agent.session), Config())
+
+
+def counted(agent):
+    return state(agent).ledger.output
 
 
 def test_a_line_counts_once_it_is_whole(agent):
@@ -61,3 +68,37 @@ def test_a_fork_does_not_inherit_its_parents_spending(agent):
 def test_a_transcript_that_is_a_pipe_is_not_waited_for(agent):
     os.mkfifo(agent.transcript)
     assert counted(agent) == 0
+
+
+@pytest.mark.parametrize("slow", ["", "a1"])
+def test_a_slow_message_counts_once_however_much_others_say_between_its_lines(agent, slow):
+    agent.subagent(slow).spend("slow", output_tokens=1000)
+    assert counted(agent) == 1000
+    for _ in range(100):
+        agent.subagent("busy").spend(output_tokens=1)
+    assert counted(agent) == 1100
+    agent.subagent(slow).spend("slow", output_tokens=1000)
+    assert counted(agent) == 1100
+
+
+def test_any_number_of_subagents_count_once_with_few_bookmarks(agent):
+    for number in range(200):
+        agent.subagent(f"a{number}").spend(output_tokens=1)
+        if number % 50 == 49:
+            assert counted(agent) == counted(agent) == number + 1
+    assert len(state(agent).bookmarks) == MAX_BOOKMARKS
+    time.sleep(0.02)  # file times are coarse
+    agent.subagent("a0").spend(output_tokens=1000)
+    assert counted(agent) == 1200
+
+
+def test_subagents_of_earlier_turns_are_no_part_of_this_one_when_hooks_arrive_late(agent, monkeypatch):
+    now = time.time()
+    prompt = {"type": "user", "timestamp": format_time(now - 10), "message": {"content": "next"}}
+    agent.transcript.write_text(json.dumps(prompt) + "\n")
+    agent.subagent("new").spend(output_tokens=7)
+    with monkeypatch.context() as patch:
+        patch.setattr(time, "time", lambda: now - 20)
+        agent.subagent("old").spend(output_tokens=1000)
+    ledger = state(agent).ledger
+    assert (ledger.output, ledger.turn_tokens) == (1007, 7)

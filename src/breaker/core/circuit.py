@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from breaker.core import detectors
-from breaker.core.events import Attempted, Finished, Prompted, Stopped, Trip
+from breaker.core.events import Attempted, Finished, Prompted, Trip
 from breaker.core.verdict import Finding
 
 TYPE_CHECKING = False
@@ -38,12 +38,21 @@ def holding_halt(session: Session, event: Event, config: Config) -> Trip | None:
         return None
     if isinstance(event, Attempted) and writes_handoff(event.call):
         return None
-    halts = session.halt, session.agent(event.agent).halt
+    agent = session.agents.get(event.agent)
+    halts = session.halt, agent.halt if agent else None
     return next((halt for halt in halts if halt and _still_applies(halt, session, event, config)), None)
 
 
+def halt_is_over(session: Session, event: Event, config: Config) -> bool:
+    """Whether a call gets past a halt. The work then moves on, and the halt must not come back."""
+    halts = filter(None, (session.halt, session.subagent_halt))
+    return isinstance(event, Attempted) and any(
+        not _still_applies(halt, session, event, config) for halt in halts
+    )
+
+
 def writes_handoff(call: Call) -> bool:
-    return (
+    return call.tool.endswith("take_break") or (
         call.kind == "edit"
         and bool(call.paths)
         and all(path.replace("\\", "/").split("/")[-3:-1] == [".histori", "handoffs"] for path in call.paths)
@@ -51,7 +60,7 @@ def writes_handoff(call: Call) -> bool:
 
 
 def _still_applies(halt: Trip, session: Session, event: Event, config: Config) -> bool:
-    if config.mode != "brake" or not config.enabled(halt.detector):
+    if config.paused or config.mode != "brake" or not config.enabled(halt.detector):
         return False
     return halt.scope == "loop" or any(detectors.run(detectors.BUDGETS, session, event, config))
 
@@ -81,7 +90,7 @@ def _denied_unseen(session: Session, attempt: Attempted, finding: Finding) -> bo
 def _reach_parent(session: Session, event: Event, config: Config) -> list[Trip]:
     """A harness tells the parent of a halted subagent nothing. It hears why, can reply, and makes no call."""
     halt = session.subagent_halt
-    if not halt or event.agent or not isinstance(event, Attempted | Finished | Prompted | Stopped):
+    if not halt or event.agent or not isinstance(event, Attempted | Finished | Prompted):
         return []
     if not _still_applies(halt, session, event, config):
         return []

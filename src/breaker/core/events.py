@@ -133,8 +133,14 @@ class Errored(Event):
 class Finished(Event):
     """A call's result."""
 
+    UNSAVED = ("began", "looked_up")
+
     call: Call
     result: Result
+    began: float = 0.0
+    """The time of its attempt, if one was seen. The engine fills it in."""
+    looked_up: bool = False
+    """It was found in a log, and will be again. So it counts only for a call in flight."""
 
 
 class EditsFailed(Event):
@@ -196,6 +202,14 @@ class Reset(Event):
     """A person cleared the session's trips and started its budgets again."""
 
 
+class Held(Event):
+    """The latest attempt was denied, as a halt holds."""
+
+
+class Lifted(Event):
+    """The halts are over without a prompt: a person paused breaker or changed its settings."""
+
+
 class Bookmark(Event):
     """How far the agent's transcript has been read for `Spent` events."""
 
@@ -203,6 +217,8 @@ class Bookmark(Event):
     offset: int = 0
     until: float = 0.0
     """The time of the last message counted, for when the file is replaced."""
+    modified: float = 0.0
+    """The file's own time."""
     memory: dict[str, object] = {}
     """What the harness's reader needs in order to go on from `offset`."""
 

@@ -17,6 +17,7 @@ MIN_SIGNALLED_CALLS = 3
 MAX_PRESSURE = 2
 NUDGE_SCORE = 0.35
 BUCKET_TOKENS = 10_000
+_MAX_CURVES = 8
 
 # The field of a result's outcome, its weight, and its name in messages.
 SIGNALS = (
@@ -75,7 +76,7 @@ class Fatigue(Record):
         signals = sum(getattr(result.outcome, signal[0]) << bit for bit, signal in enumerate(SIGNALS))
         self.recent = [*self.recent[1 - WINDOW :], signals]
         self.calls += 1
-        if self.context and curve:
+        if self.context and curve and (curve in self.tally or len(self.tally) < _MAX_CURVES):
             counts = self.tally.setdefault(curve, {}).setdefault(str(self.context // BUCKET_TOKENS), [0, 0])
             counts[:] = counts[0] + 1, counts[1] + _weight(signals)
 

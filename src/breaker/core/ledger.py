@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from breaker.core.events import Spent
 
 _OPEN_MESSAGES = 16
+_OPEN_AGENTS = 32
 _UNPRICED_MODELS = 8
 
 
@@ -38,6 +39,8 @@ class Ledger(Record):
     """What was spent before the last reset; below zero for what an earlier session handed on."""
     latest: dict[str, list[int]] = {}
     """The counts so far of the latest messages, which may be reported again."""
+    writing: dict[str, str] = {}
+    """Each agent's last message. It stays among the latest, however much the others say meanwhile."""
 
     @property
     def budget_tokens(self) -> int:
@@ -61,9 +64,7 @@ class Ledger(Record):
         before = self.latest.pop(spent.message, None) or [0] * len(reported)
         after = list(map(max, before, reported))
         if spent.message:
-            self.latest[spent.message] = after
-            if len(self.latest) > _OPEN_MESSAGES:
-                del self.latest[next(iter(self.latest))]
+            self._remember(spent, after)
         input, output, cache_read, cache_write, _, thinking = map(int.__sub__, after, before)
         self.input += input
         self.output += output
@@ -93,3 +94,12 @@ class Ledger(Record):
     def forgive(self) -> None:
         self.forgiven_tokens = self.input + self.output
         self.forgiven_usd = self.usd
+
+    def _remember(self, spent: Spent, counts: list[int]) -> None:
+        self.latest[spent.message] = counts
+        self.writing.pop(spent.agent, None)
+        self.writing[spent.agent] = spent.message
+        if len(self.writing) > _OPEN_AGENTS:
+            del self.writing[next(filter(None, self.writing))]
+        if len(self.latest) >= _OPEN_MESSAGES + len(self.writing):
+            del self.latest[next(each for each in self.latest if each not in self.writing.values())]

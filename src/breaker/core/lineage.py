@@ -46,6 +46,7 @@ class Inherited(Event):
 
 class Lineage(Record):
     started_at: float = 0.0
+    """Or resumed."""
     process: str = ""
     ended: str = ""
     """Why the session ended, if it has."""

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from breaker.core.events import Bookmark, Call, Trip
 
 MAX_AGENTS = 32
+MAX_BOOKMARKS = 64
 MAX_REMEMBERED = 32
 
 
@@ -66,6 +67,8 @@ class Session(Record):
     """The `Config` fields that `breaker run` gave the latest hook. For display, so not in the journal."""
     forked_at: float = 0.0
     bookmarks: dict[str, Bookmark] = {}
+    unmarked_until: float = 0.0
+    """Bookmarks past the limit are dropped. Their transcripts have been read up to this time."""
 
     def agent(self, name: str) -> Agent:
         """The named agent's state. Past the limit, the subagent that has been idle longest is forgotten."""

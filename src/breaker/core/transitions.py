@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from breaker.core import events, fatigue, lineage
-from breaker.core.state import MAX_AGENTS, MAX_REMEMBERED, Flight, remember
+from breaker.core.state import MAX_AGENTS, MAX_BOOKMARKS, MAX_REMEMBERED, Flight, remember
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -11,18 +11,17 @@ if TYPE_CHECKING:
     from typing import Any
 
     from breaker.core.config import Config
-    from breaker.core.state import Agent, Session
+    from breaker.core.state import Session
 
 
 def apply(session: Session, event: events.Event, config: Config) -> None:
-    session.lineage.started_at = session.lineage.started_at or event.at
     if transition := _TRANSITIONS.get(type(event)):
         transition(session, event, config)
 
 
-def flight_of(agent: Agent, call: events.Call) -> Flight | None:
+def flight_of(in_flight: list[Flight], call: events.Call) -> Flight | None:
     """The attempt that a result belongs to: by id, or where calls have none, the latest equal one."""
-    for flight in reversed(agent.in_flight):
+    for flight in reversed(in_flight):
         if flight.call.id == call.id and (call.id or (flight.call.key == call.key and not flight.denied)):
             return flight
     return None
@@ -31,6 +30,7 @@ def flight_of(agent: Agent, call: events.Call) -> Flight | None:
 def _started(session: Session, event: events.Started, config: Config) -> None:
     if event.source == "fork":
         session.forked_at = event.at
+    session.lineage.started_at = event.at
     session.lineage.process, session.lineage.ended = event.process, ""
 
 
@@ -58,11 +58,22 @@ def _reset(session: Session, event: events.Reset, config: Config) -> None:
 def _clear_turn(session: Session, at: float) -> None:
     session.agent("")  # its turn is timed from here, even before its first call
     session.turn_calls = 0
-    session.halt = session.subagent_halt = None
     session.ledger.start_turn()
     for agent in session.agents.values():
         agent.history.start_turn(at)
-        agent.in_flight, agent.warned, agent.strikes, agent.halt = [], [], 0, None
+        agent.in_flight, agent.warned = [], []
+    _lift_halts(session)
+
+
+def _lift_halts(session: Session, *_: object) -> None:
+    session.halt = session.subagent_halt = None
+    for agent in session.agents.values():
+        agent.strikes, agent.halt = 0, None
+
+
+def _held(session: Session, event: events.Held, config: Config) -> None:
+    for flight in session.agent(event.agent).in_flight[-1:]:
+        flight.denied = True
 
 
 def _attempted(session: Session, event: events.Attempted, config: Config) -> None:
@@ -85,7 +96,7 @@ def _errored(session: Session, event: events.Errored, config: Config) -> None:
 
 def _finished(session: Session, event: events.Finished, config: Config) -> None:
     agent = session.agent(event.agent)
-    flight = flight_of(agent, event.call) or Flight(call=event.call, at=event.at)
+    flight = flight_of(agent.in_flight, event.call) or Flight(call=event.call, at=event.at)
     agent.in_flight = [other for other in agent.in_flight if other is not flight]
     if event.call.id:
         remember(session.settled, event.call.id)
@@ -128,7 +139,11 @@ def _stopped(session: Session, event: events.Stopped, config: Config) -> None:
 
 
 def _bookmark(session: Session, event: events.Bookmark, config: Config) -> None:
-    session.bookmarks[event.agent] = event
+    marks = session.bookmarks
+    marks[event.agent] = event
+    if len(marks) > MAX_BOOKMARKS:
+        oldest = marks.pop(min(filter(None, marks), key=lambda agent: marks[agent].modified))
+        session.unmarked_until = max(session.unmarked_until, oldest.modified, oldest.until)
 
 
 def _tripped(session: Session, trip: events.Trip, config: Config) -> None:
@@ -210,6 +225,8 @@ _TRANSITIONS: dict[type[events.Event], Callable[[Session, Any, Config], None]] =
     events.Stopped: _stopped,
     events.Bookmark: _bookmark,
     events.Trip: _tripped,
+    events.Held: _held,
+    events.Lifted: _lift_halts,
     events.Ended: _ended,
     fatigue.ContextSeen: _context_seen,
     fatigue.KneeLookedUp: _knee_looked_up,

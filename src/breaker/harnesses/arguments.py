@@ -4,8 +4,9 @@ from __future__ import annotations
 
 
 def number(value: object) -> int:
-    """0 for anything but a whole number."""
-    return int(str(value)) if str(value).removeprefix("-").isdecimal() else 0
+    """0 for anything but a whole number of a size that a file or a session can have."""
+    digits = str(value).removeprefix("-")
+    return int(str(value)) if digits.isdecimal() and len(digits) < 14 else 0
 
 
 def line_range(first: object, last: object) -> tuple[int, int]:

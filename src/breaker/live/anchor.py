@@ -16,14 +16,14 @@ INJECTED_CHARS = 1000
 
 
 def attend(visit: Visit) -> None:
-    if not visit.config.anchor_enabled or visit.delivery.agent:
+    if not visit.config.anchor_enabled or not visit.delivery.session:  # nobody's goal would pass for pinned
         return
     with Goals(visit.project) as goals:
         goal = goals.of(visit.delivery.session)
         for event in visit.records:
             if isinstance(event, Started) and event.source != "resume":
                 _greet(visit, goals, goal)
-            elif isinstance(event, Compacted) and goal:
+            elif isinstance(event, Compacted) and not event.agent and goal:
                 _inject(visit, goal)
             elif isinstance(event, Prompted) and event.human:
                 if not goal and is_substantive(event.text):

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from breaker.live.visit import Visit
 
 _FRESH_SECONDS = 600
+_FILE_CLOCK_LAG = 0.02
 _NAME = pattern(r"\.histori[/\\]{1,2}handoffs[/\\]{1,2}([^/\\\n\"']{1,200}?\.md)")
 
 
@@ -22,13 +23,17 @@ def attend(visit: Visit) -> None:
         if not isinstance(event, Finished) or event.agent or event.result.status != "ok":
             continue
         call = event.call
+        since = visit.now - _FRESH_SECONDS
         if call.tool.endswith("take_break"):
             mentions = event.result.excerpt
+        elif call.change and call.paths:
+            mentions = "\n".join(call.paths)
         elif call.kind in ("edit", "run"):
-            mentions = "\n".join(call.paths if call.change else [call.label])
+            # A command that names a handoff may only have read it, and it may be another session's.
+            mentions, since = call.label, (event.began or visit.now) - _FILE_CLOCK_LAG
         else:
             continue
         for name in dict.fromkeys(_NAME.findall(mentions)):
             path = os.path.join(files.locate(visit.project, handoffs.FOLDER), name)
-            if os.path.isfile(path) and visit.now - os.path.getmtime(path) < _FRESH_SECONDS:
+            if os.path.isfile(path) and os.path.getmtime(path) >= since:
                 visit.record(HandoffSaved(name=name))

@@ -12,5 +12,9 @@ if TYPE_CHECKING:
 
 def attend(visit: Visit) -> None:
     state = visit.session.fatigue
-    if curves.add(state.tally, already_counted_in=state.tallied):
-        visit.record(Tallied())
+    try:
+        if curves.add(state.tally, already_counted_in=state.tallied):
+            visit.record(Tallied())
+    except OSError:
+        visit.record(Tallied())  # or every later hook would try again
+        raise

@@ -17,18 +17,20 @@ if TYPE_CHECKING:
 
 _JUST_CLEARED_SECONDS = 120
 _RECENT_SECONDS = 12 * 3600
+_MAY_BE_OPEN_SECONDS = 3600
 _MAX_CANDIDATES = 40
 
 
 def find_predecessor(visit: Visit) -> tuple[str, Session] | None:
     """Its id and state; None rather than a guess between parallel sessions."""
     recent = list(_recent_sessions(visit))
-    taken = {session.lineage.predecessor for _, session, _ in recent}
+    followed_at = {session.lineage.predecessor: session.lineage.started_at for _, session, _ in recent[::-1]}
     process = visit.session.lineage.process
     candidates = [
         (name, session, active_at)
         for name, session, active_at in recent
-        if name not in taken and (not process or session.lineage.process in (process, ""))
+        if followed_at.get(name, -1) < session.lineage.started_at  # one that was resumed is free again
+        and (not process or session.lineage.process in (process, ""))
     ]
     for name, session, active_at in candidates:
         if session.lineage.ended == "clear" and (process or visit.now - active_at < _JUST_CLEARED_SECONDS):
@@ -38,10 +40,15 @@ def find_predecessor(visit: Visit) -> tuple[str, Session] | None:
     if not still_open:
         return None
     (name, session, _), *others = still_open
-    if any(active_at > session.lineage.started_at for _, _, active_at in others):
+    in_use_since = min(session.lineage.started_at, visit.now - _MAY_BE_OPEN_SECONDS)
+    if any(at > in_use_since or _awaits_clear(other) for _, other, at in others):
         _say_ambiguous(visit, still_open)
         return None
     return name, session
+
+
+def _awaits_clear(session: Session) -> bool:
+    return bool(session.lineage.handoff and not session.lineage.restored)
 
 
 def _recent_sessions(visit: Visit) -> Iterator[tuple[str, Session, float]]:

@@ -6,7 +6,7 @@ import os
 import stat
 
 from breaker import harnesses
-from breaker.core.events import Bookmark, Prompted, Spent, Started
+from breaker.core.events import Bookmark, Compacted, Prompted, Spent, Started
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,7 +28,14 @@ def read_new(delivery: Delivery, session: Session) -> list[Event]:
             found += _read_file(delivery.harness, agent, path, session)
         except OSError:
             continue  # not written yet, or never
-    return found
+    # Hooks can be installed in the middle of a session, and transcripts are written late.
+    prompts = [event for event in found if isinstance(event, Prompted) and event.human and not event.agent]
+    earlier = bool(prompts)
+    for event in found:
+        if isinstance(event, Spent) and prompts:
+            event.past_turn = 0 < event.at < prompts[-1].at if event.agent else earlier
+        earlier = earlier and event is not prompts[-1]
+    return [event for event in found if not isinstance(event, Prompted)]
 
 
 def _read_file(harness: str, agent: str, path: str, session: Session) -> list[Event]:
@@ -38,22 +45,19 @@ def _read_file(harness: str, agent: str, path: str, session: Session) -> list[Ev
         return []
     # A fork begins with copies of its parent's messages, and a replaced file with those already counted.
     counted_until = session.forked_at
-    mark = old.but(agent=agent, path=path)
+    if agent and agent not in session.bookmarks:
+        if status.st_mtime <= session.unmarked_until:
+            return []
+        counted_until = max(counted_until, session.unmarked_until)
+    mark = old.but(agent=agent, path=path, modified=status.st_mtime)
     if old.path != path or old.offset > status.st_size or not _starts_line(path, old.offset):
         mark.offset, mark.memory, counted_until = 0, {}, max(counted_until, old.until)
     found: list[Event] = []
-    turn_start = 0
     for event in _events(harness, mark):
-        if isinstance(event, Prompted):
-            turn_start = len(found) if event.human and not agent else turn_start
-        elif not (isinstance(event, Spent) and 0 < event.at <= counted_until):
+        if not (isinstance(event, Spent | Compacted) and 0 < event.at <= counted_until):
             event.agent = agent or event.agent
             mark.until = max(mark.until, event.at)
             found.append(event)
-    # Hooks can be installed in the middle of a session, and transcripts are written late.
-    for event in found[:turn_start]:
-        if isinstance(event, Spent):
-            event.past_turn = True
     return [*found, mark]
 
 
@@ -73,5 +77,5 @@ def _events(harness: str, mark: Bookmark) -> Iterator[Event]:
             mark.offset = file.tell()
             try:
                 yield from read(line, mark.memory)
-            except (ValueError, TypeError, LookupError, AttributeError, OverflowError):
+            except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError):
                 continue  # a broken line, or one of a shape that the adapter does not know

@@ -68,8 +68,12 @@ def replace(path: str, data: bytes) -> None:
         with open_file(draft, os.O_RDWR | os.O_CREAT | os.O_EXCL) as file:
             _write_all(file, data)
         os.replace(draft, path)
+    except OSError as error:
+        # Under the draft's random name, the same failure would be news every time.
+        raise OSError(error.errno, error.strerror, path) from None
     finally:
-        remove(draft)
+        if os.path.lexists(draft):
+            remove(draft)
 
 
 def remove(path: str) -> None:

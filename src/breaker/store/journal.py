@@ -32,10 +32,12 @@ class Checkpoint(Record):
     version: str
     session: Session
     offset: int = 0
-    delivered: list[str] = []
-    """The ids of the latest deliveries."""
+    delivered: dict[str, float] = {}
+    """The times of the latest deliveries, by id."""
     unheard: list[str] = []
     """Context that waits for an event on which the model can hear it."""
+    unseen: list[str] = []
+    """Lines for the person that wait for a hook of the main agent."""
 
 
 def path_of(project: str, harness: str, session: str) -> str:
@@ -118,7 +120,10 @@ def _restore(file: FileIO, path: str, config: Config) -> Checkpoint:
 
 def _load_checkpoint(path: str) -> Checkpoint | None:
     state, newline, seal = (files.read(checkpoint_path(path)) or b"").partition(b"\n")
-    checkpoint = decode(state) if seal == _seal(state + newline) else None
+    try:
+        checkpoint = decode(state) if seal == _seal(state + newline) else None
+    except (ValueError, TypeError):
+        return None  # it holds an id that looks like a record's tag
     return checkpoint if isinstance(checkpoint, Checkpoint) and checkpoint.version == __version__ else None
 
 

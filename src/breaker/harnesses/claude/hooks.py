@@ -116,11 +116,13 @@ def _transcripts(payload: Payload) -> dict[str, str]:
     if not (main := payload.get("transcript_path")):
         return {}
     found = {"": main}
-    if os.path.isdir(folder := os.path.join(main.removesuffix(".jsonl"), "subagents")):
-        for parent, _, names in os.walk(folder):
-            for name in names:
-                if name.startswith("agent-") and name.endswith(".jsonl"):
-                    found[name.removeprefix("agent-").removesuffix(".jsonl")] = os.path.join(parent, name)
+    folders = list(filter(os.path.isdir, [os.path.join(main.removesuffix(".jsonl"), "subagents")]))
+    while folders:
+        for entry in os.scandir(folders.pop()):
+            if entry.name.startswith("agent-") and entry.name.endswith(".jsonl"):
+                found[entry.name.removeprefix("agent-").removesuffix(".jsonl")] = entry.path
+            elif entry.is_dir(follow_symlinks=False):
+                folders.append(entry.path)
     if own := payload.get("agent_transcript_path"):
         found[payload["agent_id"]] = own
     return found

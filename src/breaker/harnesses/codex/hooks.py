@@ -56,9 +56,8 @@ def reply(payload: Payload, verdict: Verdict) -> Payload | None:
     if name == "PreToolUse" and verdict.action in ("deny", "halt"):
         specific = {"permissionDecision": "deny", "permissionDecisionReason": verdict.reason}
         if payload["tool_use_id"].startswith("exec-"):
-            context.append(
-                verdict.reason
-            )  # in code mode a denial is an exception, which a script can swallow
+            # In code mode a denial is an exception, which a script can swallow.
+            context.append(verdict.reason)
     elif name == "UserPromptSubmit" and verdict.action == "halt":
         output = {"continue": False, "stopReason": verdict.reason}
     elif verdict.action == "halt":
@@ -127,5 +126,5 @@ def _unreported(payload: Payload, rollout: str) -> list[events.Event]:
         tool = f"mcp__{item.get('server')}__{item.get('tool')}"
         call = tools.call(tool, item.get("arguments") or {}, payload["cwd"], str(item.get("id")))
         result = tools.result(call, item.get("result") or item.get("error"), exit_code=1)
-        found.append(events.Finished(call=call, result=result))
+        found.append(events.Finished(call=call, result=result, looked_up=True))
     return found

@@ -16,7 +16,6 @@ _FAR = 1 << 23
 _HEAD = 600
 """A record names its type and its item within this many bytes."""
 _LATEST_ITEMS = 8
-"""Far fewer than the ids that the engine remembers, so that a failure found again counts once."""
 _PATCH_FAILED = "apply_patch verification failed"
 
 

@@ -92,9 +92,9 @@ def _events(kind: object, payload: Fields, memory: Fields) -> list[Event]:
         return _spent(_counts(payload["usage"]), str(model), str(payload.get("response_id") or ""))
     if kind == "token_count" and (info := payload.get("info")):
         spent = [] if memory.get("itemised") else _spent(_increase(info, memory), memory.get("model", ""))
-        return _model_seen(memory, "window", int(info.get("model_context_window") or 0)) + spent
+        return _model_seen(memory, "window", token_count(info.get("model_context_window"))) + spent
     if kind == "task_started":
-        return _model_seen(memory, "window", int(payload.get("model_context_window") or 0))
+        return _model_seen(memory, "window", token_count(payload.get("model_context_window")))
     if kind == "turn_context":
         return _model_seen(memory, "model", str(payload.get("model") or ""), again=True)
     if kind == "user_message":
