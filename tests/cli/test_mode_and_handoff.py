@@ -27,3 +27,11 @@ def test_handoffs_are_listed_and_shown(machine):
     assert machine.breaker("handoff", "fir").stdout == HANDOFF + "\n"
     assert machine.breaker("handoff", "latest").stdout.startswith("[bold]second")
     assert [machine.breaker("handoff", name).returncode for name in (".md", "third")] == [1, 1]
+
+
+def test_a_handoff_that_cannot_be_read_does_not_hide_the_others(cli, machine):
+    (folder := machine.state / "handoffs").mkdir(parents=True)
+    (folder / "wide.md").write_text("# Goal\nLost.", encoding="utf-16")
+    (folder / "saved.md").write_bytes(b"\xef\xbb\xbf# Goal\r\nShip it.\r\n")
+    screen = cli("handoff", "--limit", "0")
+    assert "is not UTF-8" in screen and "Ship it." in screen

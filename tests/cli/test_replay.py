@@ -82,5 +82,11 @@ def test_a_bad_file_is_named_and_the_rest_are_replayed(machine, looped, name, wo
     assert name in done.stderr and words in done.stderr
 
 
+def test_a_pipe_is_refused(machine, looped):
+    assert (
+        "Save it to a file." in machine.breaker("replay", "/dev/stdin", stdin=looped.path.read_text()).stderr
+    )
+
+
 def test_no_history_says_what_to_do(machine):
     assert "Name a transcript" in machine.breaker("replay").stderr

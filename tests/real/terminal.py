@@ -1,7 +1,13 @@
 """A program's terminal UI, under a tmux server of its own."""
 
+import contextlib
+import json
 import shlex
 import time
+
+from tests.real import pinned
+from tests.real.programs import CLAUDE, CODEX, KEY
+from tests.real.server import ScriptedModel
 
 
 class Terminal:
@@ -33,3 +39,34 @@ class Terminal:
         self.wait_for(text)
         time.sleep(1)  # an Enter that comes at once is taken as part of a paste
         self.tmux("send-keys", "Enter")
+
+
+@contextlib.contextmanager
+def terminal_ui(machine, program, steps):
+    """Gives the terminal, once it waits for a prompt, and the scripted model."""
+    with ScriptedModel(program.wire, program.translate, steps) as model:
+        env = program.environment(machine, model.url) | {"TERM": "xterm-256color"}
+        argv = [pinned.binary(program.harness), "--model", program.model, *_skip_questions(machine, program)]
+        with Terminal(machine, argv, env) as terminal:
+            if program is CODEX:
+                terminal.wait_for("Use existing model")
+                terminal.tmux("send-keys", "Down", "Enter")
+            terminal.wait_for("accept edits" if program is CLAUDE else "? for shortcuts")
+            yield terminal, model
+
+
+def _skip_questions(machine, program):
+    """Returns the program's options."""
+    if program is CLAUDE:
+        state = {
+            "hasCompletedOnboarding": True,
+            "customApiKeyResponses": {"approved": [KEY[-20:]]},
+            "projects": {str(machine.project): {"hasTrustDialogAccepted": True}},
+        }
+        (machine.home / ".claude.json").write_text(json.dumps(state))
+        return ["--permission-mode", "acceptEdits", "--allowedTools", "Bash"]
+    if program is CODEX:
+        trusted = f'[projects."{machine.project}"]\ntrust_level = "trusted"\n'
+        (machine.home / ".codex" / "config.toml").write_text(trusted)
+        return ["--profile", "scripted", "--sandbox", "workspace-write", "--dangerously-bypass-hook-trust"]
+    return ["--yolo"]

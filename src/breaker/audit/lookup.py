@@ -9,7 +9,8 @@ from breaker.core.wording import quote
 from breaker.errors import BreakerError
 from breaker.store import journal
 
-SHORT_ID = 8
+_SHORT_ID = 8
+_KEPT_WHOLE = 16
 _CHOICES_SHOWN = 4
 
 
@@ -27,9 +28,14 @@ def by_prefix(prefix: str, ids: Iterable[str]) -> str:
     return matches[0]
 
 
+def short_id(id: str) -> str:
+    """A name that a person chose, such as a Tracker's, stays whole."""
+    return id if len(id) <= _KEPT_WHOLE else id[:_SHORT_ID]
+
+
 def short_ids(ids: Iterable[str]) -> dict[str, str]:
-    """Each id's first 8 characters, or as many as tell it apart: Codex ids start with the time."""
-    lengths = dict.fromkeys(sorted(ids), SHORT_ID)
+    """Each `short_id`, or as much more as tells it apart: Codex ids start with the time."""
+    lengths = {each: len(short_id(each)) for each in sorted(ids)}
     for pair in pairwise(list(lengths)):
         for each in pair:
             lengths[each] = max(lengths[each], len(os.path.commonprefix(pair)) + 1)  # noqa: RUF071

@@ -45,14 +45,11 @@ def show_verbatim(text: str, tone: str = "") -> None:
 
 
 def say(text: str = "", tone: str = "", *, label: str = "", stderr: bool = False) -> None:
-    """A terminal gets it wrapped between words. A pipe gets one line, for grep."""
-    out = console(stderr=stderr)
-    width = out.width if out.is_terminal else sys.maxsize
-    out.print(coloured(paragraph(text, width, tone, (label, tone))), crop=False)
+    show_rows(paragraph(text, _prose_width(stderr), tone, (label, tone)), stderr=stderr)
 
 
 def complain(text: str) -> None:
-    show_rows([[("breaker: ", "bad"), (printable(text), "")]], stderr=True)
+    show_rows(paragraph(text, _prose_width(True), label=("breaker: ", "bad")), stderr=True)
 
 
 @contextmanager
@@ -68,3 +65,9 @@ def reading() -> Iterator[Callable[[int, int], None]]:
 
     with ExitStack() as stack:
         yield advance
+
+
+def _prose_width(stderr: bool) -> int:
+    """A terminal gets sentences wrapped between words. A pipe gets them whole, for grep."""
+    out = console(stderr=stderr)
+    return out.width if out.is_terminal else sys.maxsize

@@ -1,3 +1,4 @@
+import io
 import json
 from collections.abc import Callable, Iterator
 from enum import StrEnum
@@ -31,7 +32,7 @@ def command(
     strict: Annotated[bool, typer.Option("--strict", help="Count every call, wasted or not.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Show what breaker would have done to past Claude Code and Codex sessions. Writes nothing.
+    """Show what breaker would have done to past sessions, from their transcripts. Writes nothing.
 
     Example: breaker replay --preset unattended
     """
@@ -55,7 +56,7 @@ def command(
     if failed.keys() & paths or (files and not replays):
         raise typer.Exit(1)
     if not files:
-        complain(f"Found no Claude Code or Codex session of {project}. Name a transcript or a folder.")
+        complain(f"Found no transcript of {project}. Name a transcript or a folder.")
 
 
 def _replay_all(files: list[str], config: Config, show: Callable[[str], None]) -> Iterator[Replay | str]:
@@ -68,5 +69,7 @@ def _replay_all(files: list[str], config: Config, show: Callable[[str], None]) -
             yield replay(path, config, progress)
         except NotATranscript as error:
             yield str(error)
+        except io.UnsupportedOperation:
+            yield f"{path} is a pipe, and a transcript is read more than once. Save it to a file."
         except OSError as error:
-            yield f"Cannot read {error.filename or path}: {error.strerror or error}. Check the path."
+            yield f"Cannot read {error.filename or path}: {error.strerror}. Check the path."

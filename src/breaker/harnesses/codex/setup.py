@@ -60,7 +60,7 @@ def advice(project: str | None) -> list[str]:
     flags = "--trust --dangerously-bypass-hook-trust" if project else "--dangerously-bypass-hook-trust"
     return [
         "breaker never grants trust itself, and `codex exec` skips untrusted hooks without a word.",
-        f"Where nobody can review them: codex exec {flags} (this runs any other untrusted hook too).",
+        f"Where nobody can review them: `codex exec {flags}` (this runs any other untrusted hook too).",
     ]
 
 

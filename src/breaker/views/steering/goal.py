@@ -2,7 +2,7 @@
 
 import os
 
-from breaker.audit.lookup import SHORT_ID
+from breaker.audit.lookup import short_id
 from breaker.core.wording import printable
 from breaker.errors import BreakerError
 from breaker.live.anchor import INJECTED_CHARS
@@ -63,4 +63,4 @@ def _has_file(project: str) -> bool:
 def _origin(goal: Goal, now: float) -> str:
     if goal.pinned:
         return f"Pinned {ago(goal.at, now)}, for every session."
-    return f"From the first prompt of session {printable(goal.session[:SHORT_ID])}, {ago(goal.at, now)}."
+    return f"From the first prompt of session {printable(short_id(goal.session))}, {ago(goal.at, now)}."

@@ -6,7 +6,7 @@ from breaker.errors import BreakerError
 from breaker.store import handoffs
 from breaker.store.handoffs import Handoff
 from breaker.views.layout import Row, paragraph
-from breaker.views.tables import grid, header
+from breaker.views.tables import Cell, grid, header
 from breaker.views.times import ago
 
 DEFAULT_LIMIT = 20
@@ -17,8 +17,7 @@ _NONE_YET = (
 
 def listing(project: str, now: float, limit: int, width: int) -> list[Row]:
     """Newest first. A limit of 0 is none."""
-    found = (handoffs.load(project, name) for name in handoffs.names(project)[: limit or None])
-    rows = [[each.name, ago(each.at, now), _summary(each)] for each in found if each]
+    rows = [row for name in handoffs.names(project)[: limit or None] if (row := _row(project, name, now))]
     if not rows:
         return paragraph(_NONE_YET, width)
     table = grid([header("Name", "Written", "Goal"), *rows], width, flexible=2)
@@ -43,5 +42,12 @@ def find(project: str, wanted: str) -> Handoff:
     return handoff
 
 
-def _summary(handoff: Handoff) -> str:
-    return " ".join((handoff.sections().get("Goal") or handoff.text)[:400].split())
+def _row(project: str, name: str, now: float) -> list[Cell] | None:
+    try:
+        handoff = handoffs.load(project, name)
+    except BreakerError as error:
+        return [name, "-", (str(error).rpartition(name)[2].strip(), "warning")]
+    if not handoff:
+        return None
+    goal = handoff.sections().get("Goal") or handoff.text
+    return [name, ago(handoff.at, now), " ".join(goal[:400].split())]

@@ -3,7 +3,6 @@
 from breaker.core.wording import quote
 from breaker.errors import BreakerError
 from breaker.store import config
-from breaker.store.config_edit import set_keys
 from breaker.views.layout import Line
 
 _MODES = {
@@ -31,10 +30,12 @@ def show(project: str) -> list[Line]:
 
 
 def choose(project: str, name: str) -> list[Line]:
+    from breaker.store.config_edit import set_keys  # `status` should not load it
+
     if (name := name.lower()) not in _MODES:
         raise BreakerError(f"There is no mode '{quote(name, 40)}'. Choose from {', '.join(NAMES)}.")
     key = _MODES[name][0]
-    set_keys(project, {key: name})
+    saved = Line(text=f"Saved in {set_keys(project, {key: name})}.", tone="quiet")
     source, value = [(source, values[key]) for source, values in config.layers(project) if key in values][-1]
-    overridden = Line(text=f"Saved, but {source} overrides it here. Unset that variable.", tone="warning")
-    return show(project) + ([] if value == name else [overridden])
+    overridden = Line(text=f"{source} overrides it here. Unset that variable.", tone="warning")
+    return [*show(project), saved, *([] if value == name else [overridden])]

@@ -1,6 +1,6 @@
 """What `breaker pause` and `breaker resume` do and say."""
 
-from breaker.audit.lookup import by_prefix, find_session, sessions, short_ids
+from breaker.audit.lookup import by_prefix, find_session, sessions, short_id, short_ids
 from breaker.core.wording import count, duration, quote
 from breaker.store import pause as store
 from breaker.views.layout import Line
@@ -12,7 +12,7 @@ def pause(project: str, now: float, seconds: float | None, prefix: str | None) -
     until = None if seconds is None else now + seconds
     store.save(project, store.active(project, now) | {session: until})
     span = f"until {moment(until, now)}" if until else "until `breaker resume`"
-    whom = f"session {_name(session)}" if session else "every session of this project"
+    whom = f"session {_name(session)}" if session else f"every session in {project}"
     return f"Paused for {whom}, {span}.\nCalls are still recorded, but nothing is denied, even over budget."
 
 
@@ -54,4 +54,4 @@ def _left(seconds: float) -> str:
 
 
 def _name(session: str) -> str:
-    return quote(short_ids([session])[session])
+    return quote(short_id(session))

@@ -2,7 +2,7 @@
 
 from breaker.audit import incidents
 from breaker.audit.incidents import Episode, Filter
-from breaker.audit.lookup import SHORT_ID, short_ids
+from breaker.audit.lookup import short_id, short_ids
 from breaker.core.wording import cut
 from breaker.views.layout import Line, labelled
 from breaker.views.times import moment
@@ -31,7 +31,7 @@ def describe(episode: Episode, now: float, session_name: str = "") -> list[Line]
     last = episode.incidents[0]
     tripped = {incident.call for incident in episode.incidents} - {0}
     where = [
-        f"{last.harness} {session_name or last.session[:SHORT_ID]}",
+        f"{last.harness} {session_name or short_id(last.session)}",
         f"subagent {last.agent}" if last.agent else "",
     ]
     where.append(f"at {call_numbers(tripped)}" if tripped else "")

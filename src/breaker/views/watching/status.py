@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cache
 
 from breaker.audit import glance, incidents
-from breaker.audit.lookup import SHORT_ID, find_session
+from breaker.audit.lookup import find_session, short_id
 from breaker.core.config import Config
 from breaker.core.detectors import NAMES
 from breaker.core.wording import quote
@@ -110,7 +110,7 @@ def _incidents(project: str, now: float, session_id: str) -> list[Line]:
     for episode in episodes[: min(recent or 1, _SHOWN)]:
         line = log.headline(episode)
         last = episode.incidents[0]
-        line.text += f" · {quote(last.session[:SHORT_ID])} · {moment(last.at, now)}"
+        line.text += f" · {quote(short_id(last.session))} · {moment(last.at, now)}"
         lines.append(line)
     return lines
 
@@ -126,4 +126,4 @@ def _handoff(project: str, now: float) -> list[Line]:
 def _session(project: str, journals: list[str], config: Config, now: float) -> list[Line]:
     if not (seen := glance.latest(journals, config)):
         return [Line(text="none yet", tone="quiet")]
-    return session.describe(project, seen, seen.id[:SHORT_ID], config, now)
+    return session.describe(project, seen, short_id(seen.id), config, now)
