@@ -147,6 +147,7 @@ def test_calls_that_a_halt_held_back_are_no_repeats_once_the_budget_is_raised(ag
     assert [agent.before(agent.entry("Bash", command="ls")) for _ in range(9)][-1].halted
     machine.configure(preset="unattended")
     assert not agent.bash("ls", "a")
+    assert loop(agent, 6)[-1].halted
 
 
 @pytest.mark.parametrize("looper", ["", "a1"])

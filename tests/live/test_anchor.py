@@ -63,7 +63,10 @@ def test_each_session_has_its_own(machine):
     assert not reminder(begin(machine, "three", "hi"))
 
 
-@pytest.mark.parametrize("saved", [b"Fix it.\nAll of it.", b"\xef\xbb\xbf\r\nFix it.\r\nAll of it.\r\n\r\n"])
+@pytest.mark.parametrize(
+    "saved",
+    [b"Fix it.\nAll of it.", b"Fix it.\rAll of it.\r", b"\xef\xbb\xbf\r\nFix it.\r\nAll of it.\r\n\r\n"],
+)
 def test_an_edit_corrects_the_session_that_the_file_came_from(machine, goal_file, saved):
     first = begin(machine)
     goal_file.write_bytes(saved)

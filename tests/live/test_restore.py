@@ -201,3 +201,15 @@ class TestAuto:
         elif obstacle == "suggest":
             machine.configure()
         assert "restart" not in agent.send("TurnOver")
+
+    @pytest.mark.parametrize(
+        "text",
+        [
+            "## Goal\nShip it.\n## Status\nDone with the parser.\n## Next steps\n* Files to map: two",
+            "## 1. Goal\rShip it.\r## 2. Status\rHalf.\r## 3. Next Steps\rThe rest.",
+            "# Handoff\n**Goal:** Ship it.\n__Status__: Half.\nNext steps:\n- The rest.",
+        ],
+    )
+    def test_it_restarts_however_the_headings_are_written(self, agent, text):
+        write_handoff(agent, text)
+        assert "restart" in agent.send("TurnOver")

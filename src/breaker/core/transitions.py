@@ -69,6 +69,7 @@ def _lift_halts(session: Session, *_: object) -> None:
     session.halt = session.subagent_halt = None
     for agent in session.agents.values():
         agent.strikes, agent.halt = 0, None
+        agent.in_flight = [flight for flight in agent.in_flight if not flight.denied]
 
 
 def _held(session: Session, event: events.Held, config: Config) -> None:

@@ -58,7 +58,7 @@ def read(path: str) -> dict[str, Any]:
     except UnicodeDecodeError:
         raise ConfigError(f"{path} is not UTF-8. Save it as UTF-8.") from None
     except ValueError as error:
-        raise ConfigError(f"{path} is not valid JSON: {error}. Correct or delete it.") from None
+        raise ConfigError(_why_invalid(text, path, error)) from None
     if not isinstance(document, dict):
         raise ConfigError(f'{path} must hold a JSON object, such as {{"preset": "unattended"}}.')
     return document
@@ -92,6 +92,17 @@ def parse_value(text: str) -> Any:
         return json.loads(text)
     except ValueError:
         return text
+
+
+def _why_invalid(text: str, path: str, error: ValueError) -> str:
+    """The splicer knows a comment or a trailing comma, where `json` says only what it expected."""
+    from breaker.store.splice import Document
+
+    try:
+        Document(text, path).forbid_comments("a config file cannot have comments")
+    except BreakerError as fault:
+        return str(fault)
+    return f"{path} is not valid JSON: {error}. Correct or delete it."
 
 
 def _nearest(unknown: str) -> str:

@@ -122,7 +122,8 @@ class Goals:
 
 
 def _clean(text: str) -> str:
-    return scrub(text[:MAX_CHARS]).replace("\r\n", "\n").strip().encode(errors="replace").decode()
+    lines = scrub(text[:MAX_CHARS]).strip().encode(errors="replace").splitlines()
+    return b"\n".join(lines).decode()
 
 
 def _session_path(project: str, session: str) -> str:

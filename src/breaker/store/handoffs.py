@@ -22,7 +22,9 @@ MAX_BYTES = 1 << 20
 REQUIRED = ("Goal", "Status", "Next steps")
 OPTIONAL = ("Done", "Decisions", "Files", "Open questions", "Gotchas")
 
-_HEADING = pattern(rf"(?im)^[#*_ \t]{{0,12}}({'|'.join(REQUIRED + OPTIONAL)})\b[*_: \t]{{0,12}}")
+_TITLE = rf"[0-9.*_ \t]{{0,12}}({'|'.join(REQUIRED + OPTIONAL)})(?![a-z])[*_: \t]{{0,12}}"
+_HEADING = pattern(rf"(?im)^ {{0,3}}#{{1,6}}{_TITLE}")
+_LABEL = pattern(rf"(?im)^#{{0,6}}{_TITLE}")
 
 
 class Handoff(Record):
@@ -41,8 +43,10 @@ class Handoff(Record):
         return digest(self.name, str(self.at))
 
     def sections(self) -> dict[str, str]:
-        """The text under each known heading."""
+        """The text under each known heading. Only where headings lack `#` can "Done" on a line be one."""
         _, *parts = _HEADING.split(self.text)
+        if len(parts) < 2 * len(REQUIRED):
+            _, *parts = _LABEL.split(self.text)
         found: dict[str, str] = {}
         for heading, body in zip(parts[::2], parts[1::2], strict=True):
             found[heading.capitalize()] = found.get(heading.capitalize()) or body.strip()
@@ -97,7 +101,7 @@ def load(project: str, name: str) -> Handoff | None:
     if not (data := files.read(path, MAX_BYTES)):
         return None
     try:
-        text = data.decode("utf-8-sig").replace("\r\n", "\n").strip()
+        text = b"\n".join(data.splitlines()).decode("utf-8-sig").strip()
     except UnicodeDecodeError:
         raise BreakerError(f"{path} is not UTF-8. Save it as UTF-8.") from None
     return Handoff(name=name, at=os.path.getmtime(path), text=scrub(text))
