@@ -101,8 +101,8 @@ def _journalled(known: Known, config: Config) -> Iterator[events.Event]:
     labels: dict[str, str] = {}
     prompts: list[events.Prompted] = []
     for event in _transcribed(known):
-        if isinstance(event, events.Attempted) and event.call.id:
-            labels[event.call.id] = event.call.label
+        if isinstance(event, events.Attempted):
+            labels[event.call.key] = event.call.label
         elif isinstance(event, events.Prompted) and event.human:
             prompts.append(event)
     session = new_session()
@@ -111,7 +111,7 @@ def _journalled(known: Known, config: Config) -> Iterator[events.Event]:
         if isinstance(record, events.Spent):
             record.message = message_hash(record)
         elif isinstance(record, events.Attempted):
-            record.call.label = labels.get(record.call.id, "")
+            record.call.label = labels.get(record.call.key, "")
         elif isinstance(record, events.Prompted) and prompts:
             nearest = min(prompts, key=lambda prompt: abs(prompt.at - record.at))
             record.text = nearest.text if abs(nearest.at - record.at) < _SAME_PROMPT_SECONDS else ""
