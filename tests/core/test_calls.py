@@ -13,6 +13,7 @@ from breaker.core.results import summarise
     [
         ("cat a.py b.py", "read", ["/p/a.py", "/p/b.py"], False),
         ("nl -ba a.py | sed -n '10,20p'", "read", ["/p/a.py"], False),
+        ("sed -n -e 1,5p -e 9,12p a.py", "read", ["/p/a.py"], False),
         ("tail -n 20 'my log.txt' 2>/dev/null", "read", ["/p/my log.txt"], False),
         ("cd src && rg -n 'a > b; rm x' | head", "search", [], False),
         ("git status --short", "search", [], False),

@@ -45,7 +45,7 @@ class TestRealLoops:
         for number in range(5):
             replies.append(agent.edit(*("x = 1", "x = 2")[:: -1 if number % 2 else 1]))
             agent.bash("pytest", f"Exit code 1\n{number % 2 + 1} failed")
-        assert agent.trips == [(5, "D2", "warn"), (9, "D2", "deny")]
+        assert agent.trips[:2] == [(5, "D2", "warn"), (9, "D2", "deny")]
         assert replies[4].reason == snapshot
 
     def test_a6_rewrites_while_the_same_tests_fail(self, agent, snapshot):

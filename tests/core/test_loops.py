@@ -30,6 +30,11 @@ def test_repeats_count_within_the_window(machine, fillers, trips):
     assert agent.trips == trips
 
 
+def test_a_repeat_count_above_the_window_widens_it(machine):
+    agent = Looper(machine, only="D1", thresholds={"repeatCount": 10})
+    assert agent.until_trip(lambda _: agent.bash("git status", "modified: a.py")) == 10
+
+
 def test_failures_count_beyond_the_window(machine):
     agent = Looper(machine)
     assert agent.until_trip(lambda _: ([agent.learn() for _ in range(4)], agent.bash("pytest", RED))) == 4

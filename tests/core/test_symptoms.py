@@ -49,7 +49,7 @@ def test_a_try_that_follows_a_new_finding_gets_more_patience(machine):
 def test_rewriting_the_last_try_gets_none(machine):
     agent = Looper(machine)
     between = lambda n: (agent.learn(), agent.edit(f"rate = {n}", f"rate = {n + 1}"))  # noqa: E731
-    assert checks_before(agent, RED, between) == (4, 6)
+    assert checks_before(agent, RED, between) == (4, 5)
 
 
 def test_many_rewrites_make_up_for_an_output_without_a_verdict(machine):
@@ -59,7 +59,43 @@ def test_many_rewrites_make_up_for_an_output_without_a_verdict(machine):
         for step in (2 * number, 2 * number + 1):
             agent.edit(f"rate = {step}", f"rate = {step + 1}")
 
-    assert checks_before(agent, "total is 3", between, "./show.sh") == (3, 5)
+    assert checks_before(agent, "total is 3", between, "./show.sh") == (3, 4)
+
+
+def test_rewrites_add_nothing_where_the_error_may_be_the_expected_one(machine):
+    agent = Looper(machine)
+    between = lambda n: agent.edit(f"rate = {n}", f"rate = {n + 1}")  # noqa: E731
+    assert checks_before(agent, "ValueError: no total", between, "./show.sh") == (5, 8)
+
+
+def test_reading_its_own_edit_again_is_no_finding(machine):
+    agent = Looper(machine)
+    between = lambda n: (agent.read("cart.py", f"version {n}"), agent.edit())  # noqa: E731
+    assert checks_before(agent, RED, between) == (4, 6)
+
+
+def test_blind_edits_of_ever_new_files_count(machine):
+    agent = Looper(machine)
+    assert checks_before(agent, RED, lambda n: agent.edit(name=f"{n}.py")) == (4, 6)
+
+
+def test_a_check_that_is_due_for_denial_runs_once_the_work_reaches_new_ground(machine):
+    agent = Looper(machine)
+    assert checks_before(agent, RED, lambda _: agent.edit(), most=6) == (4, None)
+    agent.read("tax.py")
+    agent.edit(name="tax.py")
+    assert not agent.bash("pytest", "8 passed")
+
+
+def test_an_edit_and_its_check_in_one_reply_count(machine):
+    agent = Looper(machine)
+    for number in range(4):
+        edit = agent.entry("Edit", file_path="/src/cart.py", old_string=f"a{number}", new_string=f"b{number}")
+        check = agent.entry("Bash", command="pytest")
+        agent.before(edit)
+        agent.before(check)
+        agent.after((edit, "Updated."), (check, RED))
+    assert agent.trips == [(8, "D2", "warn")]
 
 
 def test_edits_through_the_shell_count(machine):

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from breaker.core import events
-from breaker.harnesses.transcripts import NotATranscript, Transcript, usual_files
+from breaker.harnesses.transcripts import NotATranscript, Transcript, is_within, usual_files
 from tests.support.history import PastClaude, past_codex
 
 
@@ -172,3 +172,8 @@ def test_a_cells_recorded_commands_bring_their_exit_codes(machine):
     item = {"type": "CommandExecution", "id": "exec-1", "command": ["bash", "-lc", "./job"], "exit_code": 2}
     path = codex(machine, ("exec", 'await tools.exec_command({cmd: "./job"})', "Script completed", item))
     assert story(path) == [("try", 1, "run"), ("failed", 1, "run")]
+
+
+def test_a_recorded_folder_with_a_nul_is_in_no_project(tmp_path):
+    assert is_within(f"{tmp_path}/src", str(tmp_path))
+    assert not is_within(f"{tmp_path}/s\0rc", str(tmp_path))

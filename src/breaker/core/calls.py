@@ -17,7 +17,11 @@ _MAX_LINES = 16
 _MAX_PATHS = 8
 _MAX_PATH_CHARS = 300
 # A subagent, or a tool with one of these in its name, may have changed what the next call finds.
-_ACTING_TOOLS = ("agent", "task", "edit", "write", "replace", "insert", "create", "update", "delete", "click")
+_ACTING_TOOLS = (
+    *("agent", "task", "edit", "write", "replace", "insert", "create", "update", "delete", "start"),
+    *("click", "navigate", "press", "fill", "scroll", "swipe", "drag", "hover", "resize", "reload"),
+    *("select_", "browser_type", "computer"),
+)
 _PATCH_HEADERS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ")
 
 
@@ -33,6 +37,7 @@ def shell_call(tool: str, command: str, *, cwd: str = "", id: str = "") -> Call:
     if does.changes:
         call.change, call.paths = key, _resolve(does.written, cwd)
     if does.runs:
+        call.program = _short(does.runs)
         return call
     if does.changes:
         call.kind = "edit"
@@ -87,6 +92,7 @@ def tool_call(tool: str, kind: str, arguments: object, *, paths: Sequence[str] =
     key = digest(tool, text, *paths)
     label = " ".join([tool, *(paths or [text])])
     call = Call(tool=tool, kind=kind, key=key, id=id, paths=list(paths), label=label, sleeps=kind == "wait")
+    call.program = _short(tool) if kind == "other" else ""
     acts = kind == "other" and any(verb in tool.rpartition("__")[2].lower() for verb in _ACTING_TOOLS)
     call.change = key if kind == "edit" or acts else ""
     return call
@@ -105,7 +111,11 @@ def _lines_only_in(text: str, other: str) -> str:
     shared = {line.strip() for line in other[:_MAX_EDIT_CHARS].split("\n")}
     lines = (line.strip() for line in text[:_MAX_EDIT_CHARS].split("\n"))
     own = [line for line in lines if line not in shared and line.strip("(){}[];,")]
-    return " ".join(digest(line)[:5] for line in own[:_MAX_LINES])
+    return " ".join(_short(line) for line in own[:_MAX_LINES])
+
+
+def _short(text: str) -> str:
+    return digest(text)[:5]
 
 
 def _resolve(paths: Sequence[str], cwd: str) -> list[str]:

@@ -23,6 +23,8 @@ class Call(Record):
     """The harness's own id, where it has one."""
     number: int = 0
     """The call's place in the session, from 1. The engine fills it in unless a transcript did."""
+    program: str = ""
+    """A short hash of the program that a command runs, or of the name of any other tool."""
     paths: list[str] = []
     """The files that it reads or edits."""
     lines: list[int] = []
@@ -68,6 +70,8 @@ class Result(Record):
     """It reports a duration, which may be the point of it."""
     confirms: bool = False
     """It says that all went well."""
+    pending: bool = False
+    """It says that work elsewhere is still under way."""
     final: bool = False
     """A poll found its task over."""
     outcome: Outcome | None = None

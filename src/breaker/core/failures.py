@@ -20,11 +20,14 @@ _HINT = pattern(
 _PASSED_TEST = pattern(r"^(?:[✓✔]|ok\b|PASS|--- PASS)|\.\.\. ok$|\bPASSED\b")
 _SUCCESS = pattern(
     r"(?i)\b(?:ok|pass|passed|passing|success|successful|successfully|succeeded|done|finished|built|compiled"
-    r"|clean|created|updated|background|no (?:issues|errors|problems)|0 (?:errors|failures|failed))\b|[✓✔✅]"
+    r"|clean|created|updated|saved|wrote|written|generated|started|restarted|deployed|formatted|unchanged"
+    r"|healthy|background|no (?:issues|errors|problems)|0 (?:errors|failures|failed))\b|[✓✔✅]"
 )
+_PENDING = pattern(r"(?i)\b(?:pending|queued|in[ _]progress|still running)\b")
 _POSITION = pattern(r"(?<=[,:] line )\d++|(?<=[A-Za-z])\.[a-z]{1,4}(?::\d++){1,2}|\(\d++,\d++\)")
 _MAX_LINE_CHARS = 400
 _ENDING_CHARS = 200
+_MAX_STATUS_CHARS = 4000
 
 
 def failure_line(text: str) -> str:
@@ -43,6 +46,11 @@ def failure_line(text: str) -> str:
         return ""
     line = lines[complaint].strip()
     return "" if confirms("\n".join(lines[complaint + 1 :])) and not line.startswith("ERROR: ") else line
+
+
+def is_pending(text: str) -> bool:
+    """Whether it is the status of work that is under way, with nothing failed so far."""
+    return len(text) <= _MAX_STATUS_CHARS and bool(_PENDING.search(text)) and not failure_line(text)
 
 
 def has_verdict(text: str) -> bool:

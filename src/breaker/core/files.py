@@ -11,6 +11,8 @@ if TYPE_CHECKING:
 
     from breaker.core.events import Call
 
+FIRST_EDIT, SAME_FILE, REWRITE = 1, 2, 3
+
 _MAX_CHANGES = 40
 _MAX_WRITTEN_CHARS = 6 * 100
 _MAX_FILES = 8
@@ -27,10 +29,6 @@ class Files(Record):
     """By file: the ranges of lines read since anything else was done."""
     written: str = ""
     """The latest `Call.adds`."""
-    rewrites: int = 0
-    """Edits that replaced what an earlier one had written."""
-    revisiting: bool = False
-    """The last change was to a file that had been changed before."""
 
     def goes_back(self, call: Call) -> bool:
         if call.whole:
@@ -39,6 +37,18 @@ class Files(Record):
 
     def is_new(self, call: Call) -> bool:
         return call.change not in self.changes and not self.goes_back(call)
+
+    def has_changed(self, call: Call) -> bool:
+        return file_of(call) in self.latest
+
+    def place(self, call: Call) -> int:
+        """Whether an edit is its file's first, a further one, or replaces what the agent wrote itself."""
+        if not call.paths:
+            return 0
+        if not self.has_changed(call):
+            return FIRST_EDIT
+        own_lines = call.whole or any(line in self.written for line in call.removes.split())
+        return REWRITE if own_lines else SAME_FILE
 
     def returns_like(self, call: Call) -> list[int]:
         return self.returns.get(_swing(call), [])
@@ -49,12 +59,7 @@ class Files(Record):
         elif self.is_new(call):
             self.returns = {}
         self.changes = [*(each for each in self.changes if each != call.change), call.change][-_MAX_CHANGES:]
-        if call.paths:
-            self.revisiting = file_of(call) in self.latest
-        if call.whole:
-            self.rewrites += self.revisiting
-        elif call.adds or call.removes:
-            self.rewrites += any(line in self.written for line in call.removes.split())
+        if call.adds:
             self.written = f"{self.written} {call.adds}"[-_MAX_WRITTEN_CHARS:]
         _put(self.latest, file_of(call), call.change)
 

@@ -32,9 +32,11 @@ class History(Record):
 
     era_at: int = 0
     progress_at: int = 0
-    learned_at: int = 0
+    moved_at: int = 0
     denied_at: int = 0
-    """The calls that began the era, and that last made progress, found something new and were denied."""
+    """The calls that began the era, last made progress, saw things change (`Step.moved`) and were denied."""
+    reply_at: int = 0
+    """The latest call that was sent with all earlier results in view. Those after it share its reply."""
     last_at: float = 0.0
 
     streak: int = 0
@@ -49,19 +51,24 @@ class History(Record):
 
     def record(self, event: Finished, flight: Flight, config: Config) -> bool:
         """Take in a result, and say whether it makes up for earlier denials."""
-        from breaker.core.progress import assess
+        from breaker.core import evidence, progress
 
         call, result = event.call, event.result
+        if flight.at >= self.last_at:
+            self.reply_at = call.number
         seconds = self._clock(event, flight, config)
         if call.ignored or result.status in ("refused", "cancelled"):
             result.outcome = Outcome()
             if call.ignored and (call.change or call.sleeps):
                 self.begin_era(call, changed=bool(call.change))
             return False
-        step, outcome = assess(self, call, result)
+        if result.status == "failed" and not (result.symptom or result.pending):
+            result.symptom, result.confirms = result.digest, False  # flagged after its text was summarised
+        step, outcome = progress.assess(self, call, result)
+        evidence.track(self, call, result, step)
         result.outcome, step.rejected = outcome, step.failed and not flight.deniable
         self.steps.append(step)
-        del self.steps[: -max(_MAX_STEPS, config.repeat_window, 3 * config.fail_count)]
+        del self.steps[: -max(_MAX_STEPS, config.repeat_window, config.repeat_count, 3 * config.fail_count)]
         self._count(step, outcome)
         self._count_waste(outcome, seconds, config)
         # While a failure outlasts the edits, one more edit is only another attempt.
@@ -80,8 +87,13 @@ class History(Record):
             if self.files:
                 self.files.paged = {}
 
-    def see(self, digest: str) -> None:
+    def see(self, digest: str) -> tuple[bool, bool]:
+        """Take in a result, and say whether it was in the context already, and whether it is new."""
+        if not digest:
+            return False, False
+        in_context = digest in self.seen
         self.seen = f"{self.seen.replace(' ' + digest, '')} {digest}"[-_MAX_SEEN_CHARS:]
+        return in_context, not in_context and digest not in self.forgotten
 
     def begin_era(self, call: Call, *, changed: bool) -> None:
         self.era, self.era_at = self.era + 1, call.number
@@ -90,8 +102,28 @@ class History(Record):
     def last(self, call: Call) -> Step | None:
         return next((step for step in reversed(self.steps) if step.key == call.key), None)
 
+    def since(self, step: Step) -> list[Step]:
+        """The steps that finished after this one."""
+        numbers = [each.number for each in self.steps]
+        return self.steps[numbers.index(step.number) + 1 :]
+
+    def met(self, symptom: str) -> list[Step]:
+        return [step for step in self.steps if step.symptom == symptom]
+
     def futile(self, symptom: str) -> list[Step]:
-        return [step for step in self.steps if step.futile and step.symptom == symptom]
+        return [step for step in self.met(symptom) if step.points]
+
+    def still_stands(self, step: Step) -> bool:
+        """Whether the agent has no reason to expect another result from this step's call."""
+        if step.era != self.era:
+            return False
+        if (step.for_effect or step.pending) and self.progress_at > step.number:
+            return False
+        return step.shows_failure or self.moved_at <= step.number
+
+    def has_open_denial(self) -> bool:
+        """Whether a call has been denied since the last change or wait."""
+        return self.denied_at > self.era_at
 
     def _is_stuck(self, config: Config) -> bool:
         latest = next((step for step in reversed(self.steps) if step.symptom), None)
@@ -100,7 +132,7 @@ class History(Record):
     def _count(self, step: Step, outcome: Outcome) -> None:
         if outcome.progress:
             self.progress_at, self.waits, self.sweep, self.compactions = step.number, 0, 0, 0
-            self.learned_at = self.learned_at if step.kind == "edit" else step.number
+            self.moved_at = step.number if step.moved else self.moved_at
         else:
             self.waits += step.waited
             self.sweep += outcome.swept

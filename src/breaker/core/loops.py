@@ -30,7 +30,8 @@ def repeat(session: Session, event: Attempted, config: Config) -> Finding | None
     if len(same) + len(unanswered) + 1 < config.repeat_count:
         return None
     recent = sorted([step.number for step in history.steps] + [other.number for other in pending])
-    window = recent[max(len(recent) + 1 - config.repeat_window, 0) :]
+    window_size = max(config.repeat_window, config.repeat_count)
+    window = recent[max(len(recent) + 1 - window_size, 0) :]
     calls = [number for number in window if number in same or number in unanswered]
     if len(calls) + 1 < config.repeat_count:
         return None
@@ -53,14 +54,15 @@ def _unchanged(history: History, event: Attempted) -> list[Step]:
     """The latest runs of this call, for as long as they came out the same and nothing was changed."""
     same: list[Step] = []
     for step in reversed(history.steps):
-        if step.era != history.era or (step.key == event.call.key and not _stands(step, same, event)):
+        if step.key != event.call.key:
+            continue
+        if not (history.still_stands(step) and _agrees(step, same, event)):
             break
-        if step.key == event.call.key:
-            same.append(step)
+        same.append(step)
     return same[::-1]
 
 
-def _stands(step: Step, later: list[Step], event: Attempted) -> bool:
+def _agrees(step: Step, later: list[Step], event: Attempted) -> bool:
     # A call that can be denied has got past whatever turned it down before.
     if step.waited or (step.rejected and event.deniable):
         return False
@@ -71,18 +73,19 @@ def _finding(agent: Agent, call: Call, calls: list[int], what: str) -> Finding:
     from breaker.core.wording import quote
 
     history = agent.history
+    last = history.last(call)
     return Finding(
         episode=f"{call.key}.{history.era} after-{history.progress_at}",
         fact=f"`{quote(call.label)}` {what}",
-        advice=_ADVICE.get(
-            call.kind, "Change something first, try another approach, or report what is in the way."
-        ),
+        advice=_ADVICE.get("pending" if last and last.pending else call.kind, _CHANGE_SOMETHING),
         calls=calls,
         excerpt=call.label,
     )
 
 
+_CHANGE_SOMETHING = "Change something first, try another approach, or report what is in the way."
 _ADVICE = {
     "edit": "Read the file as it is now and make a different edit, or report what is in the way.",
     "read": "Use what it showed, read something else, or report what is missing.",
+    "pending": "The work is still under way. Sleep before asking again, or do something else meanwhile.",
 }

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from breaker.core.files import Files, file_of
+from breaker.core.files import Files
 from breaker.core.steps import Outcome, Step
 
 TYPE_CHECKING = False
@@ -13,85 +13,77 @@ if TYPE_CHECKING:
 
 def assess(history: History, call: Call, result: Result) -> tuple[Step, Outcome]:
     """Also takes the call's change and its result into the history's memory."""
-    if result.status == "failed" and not result.symptom:  # flagged only after its text was summarised
-        result.symptom, result.confirms = result.digest, False
     files = history.files = history.files or Files()
-    failed, before = result.status != "ok", history.last(call)
-    step = Step(number=call.number, key=call.key, kind=call.kind, digest=result.digest, failed=failed)
+    before = history.last(call)
+    step = Step(number=call.number, key=call.key, kind=call.kind, program=call.program, digest=result.digest)
+    step.failed = result.status != "ok"
     step.waited = call.sleeps and not result.final
+    step.pending, step.for_effect = result.pending, _is_run_for_effect(call, result)
     outcome = Outcome(
-        failed=failed and (call.kind != "search" or bool(result.digest)),
-        failed_check=call.check and (failed or bool(result.symptom)),
+        failed=step.failed and (call.kind != "search" or bool(result.digest)),
+        failed_check=call.check and (step.failed or bool(result.symptom)),
     )
+    in_context, is_new = history.see(result.digest)
 
-    is_new_change = False
-    if call.change and not (failed and call.kind == "edit"):
-        is_new_change, outcome.undid = files.is_new(call), files.goes_back(call)
-        outcome.edited = call.kind == "edit" or bool(call.paths)
+    if _lands(call, result):
+        step.edit = files.place(call)
+        outcome.edited, outcome.undid = call.kind == "edit" or bool(call.paths), files.goes_back(call)
+        is_new_change = files.is_new(call)
         files.change(call)
-    elif call.kind == "run" and not (before or failed or result.digest or call.check or step.waited):
-        is_new_change = True  # a command that succeeds in silence was run for its effect
+    else:
+        is_new_change = not (before or step.waited) and _may_have_changed_something(history, call, result)
     if is_new_change or outcome.undid or step.waited:
         history.begin_era(call, changed=is_new_change or outcome.undid)
     step.era, step.changes = history.era, history.changes
 
-    in_context = bool(result.digest) and result.digest in history.seen
-    is_new = bool(result.digest) and not in_context and result.digest not in history.forgotten
-    if result.digest:
-        history.see(result.digest)
     if call.kind not in ("read", "search", "note"):
         files.paged = {}  # it may have written to any file
-    elif call.lines and not failed:
+    elif call.lines and not step.failed:
         outcome.swept = files.page(call) and is_new and not before
-    outcome.reread = call.kind == "read" and not failed and (outcome.swept or bool(result.digest) > is_new)
+    if call.kind == "read" and not step.failed:
+        outcome.reread = outcome.swept or (bool(result.digest) and not is_new)
 
-    if is_new_change and call.kind == "edit":
-        outcome.progress = True
+    if call.kind == "edit" and (is_new_change or is_new):
+        outcome.progress = is_new_change or not (step.failed or outcome.undid)
     elif is_new and not outcome.swept:
-        outcome.progress = not (call.kind == "note" or outcome.undid or (failed and call.kind == "edit"))
+        outcome.progress = call.kind != "note"
+        step.moved = bool(before) and _looks_outside(files, call)
+        step.learned = step.moved or (outcome.progress and not before)
     elif before and not step.waited:
-        unchanged = before.era == step.era
-        outcome.repeated = unchanged and (before.digest, before.failed) == (step.digest, failed)
-        outcome.wasted = unchanged and (in_context or not result.digest)
+        if history.still_stands(before):
+            outcome.repeated = (before.digest, before.failed) == (step.digest, step.failed)
+            outcome.wasted = in_context or not result.digest
     elif not (step.waited or is_new_change or outcome.edited or call.kind == "note"):
-        # A new call may well end as others did: in silence, in "ok", or with an id of its own.
-        harmless = result.confirms or (result.noisy and not result.symptom)
-        step.first = in_context and not harmless
+        step.first = in_context and not _is_routine(result)
         outcome.wasted = step.first or outcome.swept
     step.wasted = outcome.wasted
-
-    if call.kind == "edit":
-        step.symptom, step.target = result.symptom, file_of(call) if failed and call.paths else ""
-    elif not step.waited:
-        _track_symptom(history, files, call, result, step)
     return step, outcome
 
 
-def _track_symptom(history: History, files: Files, call: Call, result: Result, step: Step) -> None:
-    # A script that shows a bug often prints no verdict. Its output counts while one file is worked on.
-    has_verdict = result.symptom or result.confirms or step.failed or call.check
-    vague = call.kind == "run" and not (has_verdict or result.timed)
-    step.symptom = result.digest if vague else result.symptom
-    if not step.symptom:
-        _cure(history, call)
-        return
-    step.doubtful, step.rewrites = vague or result.doubtful, files.rewrites
-    earlier = [each for each in history.steps if each.symptom == step.symptom]
-    own = [each for each in earlier if each.key == call.key]
-    if not earlier or (own and own[-1].changes == step.changes):
-        return
-    last = earlier[-1]
-    if vague:
-        step.futile = bool(own) and files.revisiting
-    else:
-        step.futile = last.changes != step.changes or last.era == step.era
-    edited_afresh = last.changes != step.changes and last.rewrites == step.rewrites
-    step.informed = step.futile and edited_afresh and history.learned_at > last.number
+def _lands(call: Call, result: Result) -> bool:
+    """A command can make its change and then fail."""
+    return bool(call.change) and (result.status == "ok" or call.kind == "run")
 
 
-def _cure(history: History, call: Call) -> None:
-    """Once a call comes out well, what it showed before no longer counts."""
-    cured = {step.symptom for step in history.steps if step.symptom and step.key == call.key}
-    for step in history.steps if cured else ():
-        if step.symptom in cured:
-            step.symptom, step.futile = "", False
+def _is_run_for_effect(call: Call, result: Result) -> bool:
+    """Such as a click or a cleanup, which other work may make necessary again. Not so an edit of a text."""
+    if result.status != "ok" or result.symptom or call.check or (call.kind == "edit" and call.paths):
+        return False
+    return bool(call.change) or (call.kind in ("run", "other") and not result.digest)
+
+
+def _may_have_changed_something(history: History, call: Call, result: Result) -> bool:
+    """For a new command whose words do not tell. One that answers a denial may well be the remedy."""
+    if call.kind != "run" or call.check or result.status != "ok" or result.symptom:
+        return False
+    return not result.digest or result.confirms or history.has_open_denial()
+
+
+def _looks_outside(files: Files, call: Call) -> bool:
+    """Whether a new result is more than the agent's own edit, seen again."""
+    return call.kind in ("run", "other", "wait") or (call.kind == "read" and not files.has_changed(call))
+
+
+def _is_routine(result: Result) -> bool:
+    """A new call may well end as others did: in "ok", in "queued", or with an id of its own."""
+    return result.confirms or result.pending or (result.noisy and not result.symptom)

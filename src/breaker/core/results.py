@@ -28,6 +28,8 @@ def summarise(call: Call, text: str, status: str = "ok") -> Result:
     result.excerpt = "" if "\n" in ends else ends
     if call.kind == "wait":
         result.final = status != "ok" or bool(_TASK_OVER.search(ends))
+    elif call.kind in ("run", "other") and not call.check and failures.is_pending(ends):
+        result.pending = True
     elif status == "failed" or (status == "ok" and call.kind == "run"):
         _diagnose(call, result, ends, failures.without_positions(masked) + middle)
     result.confirms = (

@@ -44,8 +44,8 @@ _SLEEPERS = _words("sleep wait watch --watch start-sleep")
 
 
 class Effects(Record):
-    runs: bool = False
-    """It starts a program that may do anything."""
+    runs: str = ""
+    """The first program that it starts, of those that may do anything."""
     changes: bool = False
     looks: bool = False
     sleeps: bool = False
@@ -59,7 +59,7 @@ def effects(command: str) -> Effects:
     found = Effects()
     for words, targets in _simple_commands(_without_heredocs(command[:_MAX_CHARS])[:_MAX_PARSED_CHARS]):
         _add(found, words, targets)
-    found.changes |= found.runs and bool(_SCRIPT_WRITES.search(command, 0, _MAX_SCRIPT_CHARS))
+    found.changes |= bool(found.runs and _SCRIPT_WRITES.search(command, 0, _MAX_SCRIPT_CHARS))
     return found
 
 
@@ -80,8 +80,9 @@ def _add(found: Effects, words: list[str], targets: list[str]) -> None:
     elif program in _FILE_CHANGERS or program in _OTHER_CHANGERS:
         found.changes = True
     elif program in _READERS:
-        found.read += [word for word in operands[program == "sed" :] if not word.isdigit()]
-        if program == "sed" and operands and (span := _LINE_RANGE.fullmatch(operands[0])):
+        scripts = max(arguments.count("-e"), 1) if program == "sed" else 0
+        found.read += [word for word in operands[scripts:] if not word.isdigit()]
+        if scripts == 1 and operands and (span := _LINE_RANGE.fullmatch(operands[0])):
             found.lines += [int(span[1]), int(span[2])]
         found.looks |= program in ("head", "tail") and bool(found.lines)  # it cuts the range short
     elif program in _LOOKERS or (program == "git" and not _GIT_LOOKS.isdisjoint(leading)):
@@ -89,7 +90,7 @@ def _add(found: Effects, words: list[str], targets: list[str]) -> None:
     elif program in _SLEEPERS:
         found.sleeps = True
     elif program != "tee":
-        found.runs = True
+        found.runs = found.runs or words[0]
         found.sleeps |= not _SLEEPERS.isdisjoint(arguments)
         found.changes |= not _CHANGING_WORDS.isdisjoint(leading)
         found.check |= program != "git" and any(word.partition(":")[0] in _CHECKERS for word in leading)

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from breaker.lean.record import Record
 
+ATTEMPT_POINTS = 4
+"""The `Step.points` of one plain attempt that ends in the same clear failure."""
+
 
 class Step(Record):
     """What the detectors remember of a finished call."""
@@ -11,6 +14,7 @@ class Step(Record):
     number: int
     key: str
     kind: str = "run"
+    program: str = ""
     digest: str = ""
     era: int = 0
     """Equal for calls with no change and no waiting between them."""
@@ -20,21 +24,33 @@ class Step(Record):
     rejected: bool = False
     """The harness turned it down before any hook saw it."""
     waited: bool = False
+    for_effect: bool = False
+    """It succeeded, and was run for what it does rather than for what it says."""
+    pending: bool = False
+    """It found work elsewhere still under way."""
     wasted: bool = False
     first: bool = False
     """It was a new call, and still brought nothing new."""
+    learned: bool = False
+    """It found something new, other than the agent's own edits."""
+    moved: bool = False
+    """It found something new where it had looked before: things outside are changing."""
+    cured: bool = False
+    """It is a check that has come out well for the first time, or a call that has stopped failing."""
+    edit: int = 0
+    """For a landed edit: `Files.place`."""
     symptom: str = ""
     """The failure, or the output without a verdict, that edits may be meant to change."""
-    doubtful: bool = False
-    """Its symptom may be no failure at all."""
-    futile: bool = False
-    """It met an earlier symptom again, after an edit or by another command."""
-    rewrites: int = 0
-    """For a symptom: `Files.rewrites` at the time."""
-    informed: bool = False
-    """It was futile, but followed a new finding and edits of new lines."""
+    doubt: str = ""
+    """Why that may be no failure: only "words" such as error suggest it, or it is any "output" at all."""
+    points: int = 0
+    """What its symptom, met again, adds to the evidence; see `evidence`."""
     target: str = ""
     """The files of a failed edit."""
+
+    @property
+    def shows_failure(self) -> bool:
+        return self.failed or (bool(self.symptom) and self.doubt != "output")
 
 
 class Outcome(Record):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from breaker.core.files import file_of
+from breaker.core.steps import ATTEMPT_POINTS
 from breaker.core.verdict import Finding
 
 TYPE_CHECKING = False
@@ -23,9 +24,9 @@ def notice(session: Session, event: Finished, config: Config) -> Finding | None:
     """The warning that comes before any denial."""
     history = session.agent(event.agent).history
     step = history.last(event.call)
-    if not (step and step.futile and step.number == event.call.number):
+    if not (step and step.points and step.number == event.call.number):
         return None
-    if not _deserves_warning(history, history.futile(step.symptom), config):
+    if not _deserves_warning(history.futile(step.symptom), config):
         return None
     finding = _unchanged(history, event.call, step, event.result.excerpt if event.result.symptom else "")
     finding.advisory, finding.advice = True, _RETHINK
@@ -39,9 +40,11 @@ def persists(session: Session, event: Attempted, config: Config) -> Finding | No
     if not (step and step.symptom) or call.kind == "edit":
         return None
     futile = history.futile(step.symptom)
-    if not _deserves_denial(history, futile, config):
+    if not (_deserves_denial(futile, config) and any(step.symptom in each for each in agent.warned)):
         return None
-    if not any(step.symptom in episode for episode in agent.warned):
+    from breaker.core.evidence import points
+
+    if not points(history, call, history.met(step.symptom)):
         return None
     # One denial makes the agent stop and think. What it then comes up with must be checkable.
     if history.denied_at > futile[-1].number and (
@@ -98,38 +101,33 @@ def swings(session: Session, event: Attempted, config: Config) -> Finding | None
     )
 
 
-def _deserves_warning(history: History, futile: list[Step], config: Config) -> bool:
-    if not futile:
-        return False
-    enough = config.fail_count + futile[-1].doubtful
-    return len(futile) >= enough or (len(futile) >= 2 and _rewrites(history, futile) > config.fail_count)
+def _deserves_warning(futile: list[Step], config: Config) -> bool:
+    in_doubt = any(step.doubt for step in futile)
+    return len(futile) >= config.fail_count + in_doubt or _attempts(futile) > config.fail_count
 
 
-def _deserves_denial(history: History, futile: list[Step], config: Config) -> bool:
-    blind = sum(not step.informed for step in futile)
-    return _deserves_warning(history, futile[:-1], config) and (
-        blind >= config.fail_count + _TRIES_AFTER_WARNING * (2 if futile[-1].doubtful else 1)
-        or _rewrites(history, futile) > 2 * config.fail_count
-        or len(futile) >= 3 * config.fail_count
+def _deserves_denial(futile: list[Step], config: Config) -> bool:
+    """The symptom has to have come back since the warning."""
+    return _deserves_warning(futile[:-1], config) and (
+        _attempts(futile) >= config.fail_count + _TRIES_AFTER_WARNING or len(futile) >= 3 * config.fail_count
     )
 
 
-def _rewrites(history: History, futile: list[Step]) -> int:
-    """How often the agent has rewritten its own edits since it first met the symptom."""
-    first = next(step for step in history.steps if step.symptom == futile[-1].symptom)
-    return futile[-1].rewrites - first.rewrites
+def _attempts(futile: list[Step]) -> float:
+    """The evidence, in plain attempts."""
+    return sum(step.points for step in futile) / ATTEMPT_POINTS
 
 
 def _latest_variant(history: History, call: Call) -> Step | None:
-    """For a new command: the one before it, if that was new too and met a known failure."""
-    step = next((step for step in reversed(history.steps) if step.kind == call.kind), None)
+    """For a new call: the last one of the same program or tool, if that was new too."""
+    step = next((step for step in reversed(history.steps) if step.program == call.program), None)
     if not step or call.kind not in ("run", "other"):
         return None
     return step if sum(each.key == step.key for each in history.steps) == 1 else None
 
 
 def _unchanged(history: History, call: Call, step: Step, line: str = "") -> Finding:
-    met = [each for each in history.steps if each.symptom == step.symptom]
+    met = history.met(step.symptom)
     if all(each.key == call.key for each in met):
         what = "failed the same way" if step.failed or line else "given the same output"
         fact = f"`{_quote(call.label)}` has {what} {len(met)} times, whatever was edited in between"

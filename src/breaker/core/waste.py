@@ -112,7 +112,7 @@ def _is_more_of_the_same(history: History, event: Attempted) -> bool:
     if call.sleeps or not history.steps:
         return False
     if before := history.last(call):
-        return before.era == history.era and not (before.rejected and event.deniable)
+        return history.still_stands(before) and not (before.rejected and event.deniable)
     if call.lines and history.files and history.files.covers(call):
         return True
     # Where the wasted calls all differ, the next is denied once. After that, a new one gets its chance.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from breaker.core import calls
+from breaker.harnesses.arguments import number
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,7 +39,7 @@ def call(tool: str, arguments: Any, cwd: str, id: str) -> Call:
         case "Read", {"file_path": str(path)} if _is_task_output(path):
             return calls.tool_call(tool, "wait", None, paths=[path], id=id)
         case "Read", {"file_path": str(path)} if "pages" not in arguments:
-            start, count = (_number(arguments.get(name)) for name in ("offset", "limit"))
+            start, count = (number(arguments.get(name)) for name in ("offset", "limit"))
             return calls.read_call(tool, path, start=start, count=count, cwd=cwd, id=id)
         case "Write", {"file_path": str(path), "content": str(content)}:
             return calls.write_call(tool, path, content, cwd=cwd, id=id)
@@ -73,10 +74,6 @@ def result(call: Call, response: Any, *, is_error: bool = False) -> Result:
 
 def _is_task_output(path: str) -> bool:
     return path.endswith(".output") and "/tasks/" in "/" + path.replace("\\", "/")
-
-
-def _number(value: object) -> int:
-    return int(str(value)) if str(value).removeprefix("-").isdecimal() else 0
 
 
 def _replacement(edit: dict[str, Any]) -> tuple[str, str]:
