@@ -207,6 +207,11 @@ def test_odd_session_ids_stay_inside(agent, session):
     assert os.listdir(agent.machine.project) == [".histori"]
 
 
+def test_an_id_that_looks_like_a_records_tag(agent):
+    agent.spend("@", output_tokens=1)
+    assert fail(agent, 4).denied
+
+
 def test_a_project_path_that_is_not_utf8(machine):
     machine.project = machine.root / os.fsdecode(b"caf\xe9")
     machine.state = machine.project / ".histori"

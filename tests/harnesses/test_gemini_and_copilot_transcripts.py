@@ -38,3 +38,9 @@ def test_its_prompt_and_its_call(path):
 def test_it_is_listed_with_each_message_counted_once(path, machine):
     row = json.loads(machine.breaker("sessions", "--all", "--json").stdout)
     assert (row["calls"], row["tokens"]["input"], row["folder"]) == (1, 1800, str(machine.project))
+
+
+def test_a_session_id_that_is_no_file_name(path):
+    lines = path.read_text().replace('"sessionId": "', '"sessionId": "' + "9" * 5000)
+    path.write_text(lines)
+    assert any(isinstance(event, Finished) for event in Transcript(path).events())

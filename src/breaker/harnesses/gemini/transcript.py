@@ -37,9 +37,9 @@ def subagent_files(path: Path) -> dict[str, Path]:
     with path.open("rb") as file:
         try:
             folder = path.with_name(json.loads(file.readline(_HEADER_BYTES))["sessionId"])
-        except (ValueError, TypeError, KeyError):
-            return {}
-    return {file.stem: file for file in sorted(folder.glob("*.jsonl"))}
+            return {each.stem: each for each in sorted(folder.glob("*.jsonl"))}
+        except (ValueError, TypeError, KeyError, OSError):
+            return {}  # the id is no name that a folder can have
 
 
 def _folder(path: Path) -> str:
