@@ -122,14 +122,16 @@ def test_a_full_disk(agent):
     process = start_batch(
         agent, 0, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
     )
-    assert (process.communicate()[0], process.returncode) == (b"", 0)
+    assert (list(json.loads(process.communicate()[0])), process.returncode) == (["systemMessage"], 0)
     assert "too large" in errors(agent.machine)[0]
     assert fail(agent).denied
 
 
 def test_a_project_that_cannot_be_written(machine):
     machine.state.write_text("a file in the way, which stops root too")
-    assert not fail(ClaudeSession(machine, command=HOOK))
+    agent = ClaudeSession(machine, command=HOOK)
+    assert list(fail(agent)) == ["systemMessage"]
+    assert not fail(agent)
     assert "Not a directory" in errors(machine)[0]
 
 
@@ -153,7 +155,7 @@ def test_read_only_folders(agent, machine, read_only):
     agent.send = send
     for name in read_only:
         (machine.state if name == "project" else machine.home).chmod(0o500)
-    assert not agent.prompt()
+    assert ("breaker is off" in agent.prompt().notice) == (read_only == ["project"])
     assert fail(agent, 4).denied == ("project" not in read_only)
     assert ["Permission denied" in error for error in errors(machine)] == [True] * (len(read_only) == 1)
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from breaker.core.config import Config
+from breaker.live.session import reset
 from breaker.store import curves, journal, logs, pause, summaries
 from breaker.store.stamp import stamp
 from tests.support.claude import ClaudeSession
@@ -43,6 +44,13 @@ def test_summaries(project, machine):
     (summary,) = summaries.kept(project)
     assert (summary.halted, summary.incidents, summary.total.tokens) == (True, {"D2": 1}, 51_500)
     assert json.loads(machine.breaker("sessions", "--json").stdout)["calls"] == 9
+
+
+def test_a_later_reset_does_not_lengthen_the_session(project):
+    path = journal.path_of(project, "claude", "one")
+    ended = summaries.of_journal(path, {}).ended
+    reset(project, "claude", "one", ended + 86400)
+    assert summaries.of_journal(path, {}).ended == ended
 
 
 def test_curves_and_pauses(project):

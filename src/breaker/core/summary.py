@@ -132,7 +132,7 @@ class Tally:
             self._add_trip(event)
         elif isinstance(event, events.ModelSeen) and not event.agent:
             summary.model = event.model
-        if event.at:
+        if event.at and not isinstance(event, events.Reset):  # that can come days later
             summary.started = min(summary.started or event.at, event.at)
             summary.ended = max(summary.ended, event.at)
         return True
