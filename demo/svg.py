@@ -13,9 +13,10 @@ FRAME_SECONDS, LAST_FRAME_SECONDS = 1.2, 8
 _IN_EVERY_FONT = str.maketrans(" ⎿⏵", "\xa0└▸")
 
 
-def animate(screens: list[str], columns: int) -> str:
+def animate(screens: list[str]) -> str:
     """A viewer that does not animate shows the last screen."""
     rows = max(len(screen.rstrip().splitlines()) for screen in screens)
+    columns = max(line.cell_len for screen in screens for line in Text.from_ansi(screen).split())
     total = FRAME_SECONDS * (len(screens) - 1) + LAST_FRAME_SECONDS
     groups = []
     for number, screen in enumerate(screens, 1):

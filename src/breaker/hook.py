@@ -14,21 +14,25 @@ from breaker.store.folders import find_project
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import NoReturn
 
     from breaker.core.delivery import Delivery
     from breaker.harnesses.protocol import Payload
 
+    Reword = Callable[[str], str]
+    """Changes a line that only the person sees."""
+
 MAX_INPUT_BYTES = 1 << 26
 INPUT_SECONDS = 3
 
 
-def main(harness: str, cache_folder: str = "") -> NoReturn:
+def main(harness: str, cache_folder: str = "", reword: Reword = str) -> NoReturn:
     """Answer the event on stdin. It always exits 0: several harnesses take another status as a denial."""
     try:
         if cache_folder:
             patterns.use_cache(cache_folder)
-        if reply := respond(harness, json.loads(_read_input())):
+        if reply := respond(harness, json.loads(_read_input()), reword):
             with open(1, "wb") as stdout:
                 stdout.write(json.dumps(reply).encode())
     except BaseException as error:
@@ -37,7 +41,7 @@ def main(harness: str, cache_folder: str = "") -> NoReturn:
         os._exit(0)  # an orderly shutdown takes a tenth of the hook's time
 
 
-def respond(harness: str, payload: Payload) -> Payload | None:
+def respond(harness: str, payload: Payload, reword: Reword = str) -> Payload | None:
     from breaker.core.verdict import Verdict
     from breaker.live.session import handle
 
@@ -47,10 +51,12 @@ def respond(harness: str, payload: Payload) -> Payload | None:
     try:
         visit = handle(find_project(delivery.folder), delivery, now)
     except Exception as error:
-        if _record(error, delivery.harness, delivery) and isinstance(error, BreakerError):
+        if _record(error, delivery.harness, delivery) and isinstance(error, BreakerError | OSError):
             return adapter.reply(payload, Verdict(notices=[f"breaker is off until this is mended: {error}"]))
         return None
-    return adapter.reply(payload, visit.verdict) if visit else None
+    if not visit:
+        return None
+    return adapter.reply(payload, visit.verdict.but(notices=list(map(reword, visit.verdict.notices))))
 
 
 def _read_input() -> bytes:

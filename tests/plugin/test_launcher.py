@@ -153,3 +153,9 @@ class TestBesideHooksInSettings:
 
     def test_it_stays_on_while_codex_does_not_trust_them(self, machine, folder):
         assert self.is_active(machine, folder, "codex")
+
+
+def test_the_person_is_told_a_slash_command_as_the_way_on(machine, session):
+    plugin.offer_python(machine, sys.executable)
+    denial = [session.bash("make", FAILURE) for _ in range(4)][-1]
+    assert "`/breaker:pause 30m`" in denial.notice

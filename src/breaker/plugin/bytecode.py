@@ -27,7 +27,10 @@ def use(data_folder: str) -> None:
 
 
 def _build(folder: str) -> None:
-    os.makedirs(folder, 0o700, exist_ok=True)
+    from breaker.plugin.caches import prune
+
+    prune(os.path.dirname(folder))
+    os.makedirs(folder, 0o700, exist_ok=True)  # where this fails, the slow imports are spared
     from pathlib import Path
 
     from breaker.install import runtime

@@ -23,7 +23,13 @@ def main(entry: str, data_folder: str) -> None:
             os._exit(0)
         from breaker import hook
 
-        hook.main("claude" if entry == "mod" else entry, data_folder)
+        hook.main("claude" if entry == "mod" else entry, data_folder, str if entry == "codex" else _reword)
+
+
+def _reword(notice: str) -> str:
+    from breaker.plugin.slash import reworded
+
+    return reworded(notice)
 
 
 def _stands_down(harness: str, data_folder: str) -> bool:
