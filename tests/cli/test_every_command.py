@@ -113,3 +113,10 @@ def test_a_terminal_gets_whole_words_and_a_pipe_whole_sentences(cli, monkeypatch
     monkeypatch.setenv("FORCE_COLOR", "1")
     rows = cli("goal").splitlines()
     assert " ".join(rows) == sentence and max(map(len, rows)) <= 80
+
+
+@pytest.mark.parametrize("command", ["status", "log", "goal"])
+def test_the_quick_commands_do_not_load_rich(machine, command):
+    loop(ClaudeSession(machine))
+    done = machine.run(sys.executable, "-X", "importtime", "-m", "breaker", command)
+    assert "breaker.cli.output" in done.stderr and "rich.console" not in done.stderr

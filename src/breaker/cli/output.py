@@ -1,42 +1,51 @@
-"""Printing. No text is taken as markup, and none can drive the terminal."""
+"""Printing. No text is taken as markup, and none can drive the terminal.
 
+It does without rich, whose import would be a fifth of a command's time.
+"""
+
+import os
+import shutil
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from typing import Any
 
-from rich.console import Console
-from rich.segment import Segment, Segments
-from rich.style import Style
+import typer
 
 from breaker.core.wording import printable
-from breaker.views.layout import Line, Row, lay_out, paragraph
+from breaker.views.layout import Line, Row, lay_out, paragraph, text_of
 
-_TONES = {
-    "": None,
-    "good": Style(color="green"),
-    "warning": Style(color="yellow"),
-    "bad": Style(color="red"),
-    "quiet": Style(dim=True),
-    "strong": Style(bold=True),
-    "accent": Style(color="cyan"),
+_TONES: dict[str, dict[str, Any]] = {
+    "good": {"fg": "green"},
+    "warning": {"fg": "yellow"},
+    "bad": {"fg": "red"},
+    "quiet": {"dim": True},
+    "strong": {"bold": True},
+    "accent": {"fg": "cyan"},
 }
-_FEW_FILES = 20
 
 
-def console(*, stderr: bool = False) -> Console:
-    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+def screen_width() -> int:
+    return shutil.get_terminal_size().columns
 
 
-def coloured(rows: list[Row]) -> Segments:
-    return Segments([Segment(text, _TONES[tone]) for row in rows for text, tone in (*row, ("\n", ""))])
+def is_terminal(*, stderr: bool = False) -> bool:
+    stream = sys.stderr if stderr else sys.stdout
+    return bool(os.environ.get("FORCE_COLOR") or (stream and stream.isatty()))
+
+
+def render(rows: list[Row], *, stderr: bool = False) -> str:
+    if not is_terminal(stderr=stderr) or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+        return text_of(rows)
+    return "\n".join(
+        "".join(typer.style(text, **_TONES[tone]) if tone else text for text, tone in row) for row in rows
+    )
 
 
 def show_rows(rows: list[Row], *, stderr: bool = False) -> None:
-    console(stderr=stderr).print(coloured(rows), crop=False)
+    typer.echo(render(rows, stderr=stderr), err=stderr, color=True)
 
 
 def show_lines(lines: list[Line]) -> None:
-    show_rows(lay_out(lines, console().width))
+    show_rows(lay_out(lines, screen_width()))
 
 
 def show_verbatim(text: str, tone: str = "") -> None:
@@ -52,22 +61,6 @@ def complain(text: str) -> None:
     show_rows(paragraph(text, _prose_width(True), label=("breaker: ", "bad")), stderr=True)
 
 
-@contextmanager
-def reading() -> Iterator[Callable[[int, int], None]]:
-    """Gives a function to call with the files done and their total. It shows only on a terminal."""
-    out, status = console(stderr=True), None
-
-    def advance(done: int, total: int) -> None:
-        nonlocal status
-        if out.is_terminal and total > _FEW_FILES:
-            status = status or stack.enter_context(out.status(""))
-            status.update(f"Reading transcript {done:,} of {total:,}")
-
-    with ExitStack() as stack:
-        yield advance
-
-
 def _prose_width(stderr: bool) -> int:
     """A terminal gets sentences wrapped between words. A pipe gets them whole, for grep."""
-    out = console(stderr=stderr)
-    return out.width if out.is_terminal else sys.maxsize
+    return screen_width() if is_terminal(stderr=stderr) else sys.maxsize

@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from breaker.cli.options import current_project
-from breaker.cli.output import console, show_rows, show_verbatim
+from breaker.cli.output import screen_width, show_rows, show_verbatim
 from breaker.views.steering import handoff
 
 PANEL = "Look"
@@ -25,4 +25,4 @@ def command(
     if name:
         show_verbatim(handoff.find(current_project(), name).text)
     else:
-        show_rows(handoff.listing(current_project(), time.time(), limit, console().width))
+        show_rows(handoff.listing(current_project(), time.time(), limit, screen_width()))

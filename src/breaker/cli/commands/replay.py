@@ -8,7 +8,8 @@ import typer
 
 from breaker.audit.replay import Replay, files_to_replay, replay, settings
 from breaker.cli.options import Json, current_project
-from breaker.cli.output import complain, console, show_rows
+from breaker.cli.output import complain, screen_width, show_rows
+from breaker.cli.progress import spinner
 from breaker.core.config import Config
 from breaker.harnesses.transcripts import NotATranscript
 from breaker.views.audits import replay as view
@@ -39,14 +40,14 @@ def command(
     project, paths = current_project(), paths or []
     config = settings(project, preset and preset.value, strict=strict)
     files = files_to_replay(paths, project)
-    with console(stderr=True).status("Replaying") as status:
-        outcomes = list(_replay_all(files, config, status.update))
+    with spinner() as show:
+        outcomes = list(_replay_all(files, config, show))
     replays = [outcome for outcome in outcomes if isinstance(outcome, Replay)]
     if as_json:
         for each in replays:
             print(json.dumps(view.as_json(each)))
     elif replays:
-        show_rows(view.report(replays, config, console().width))
+        show_rows(view.report(replays, config, screen_width()))
     failed = {
         path: outcome for path, outcome in zip(files, outcomes, strict=True) if isinstance(outcome, str)
     }

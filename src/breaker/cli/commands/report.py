@@ -5,7 +5,8 @@ from typing import Annotated
 import typer
 
 from breaker.cli.options import Since, current_project
-from breaker.cli.output import console, reading, say, show_rows
+from breaker.cli.output import say, screen_width, show_rows
+from breaker.cli.progress import reading
 from breaker.store.folders import user_folder
 from breaker.views.audits import page, report
 from breaker.views.audits.report_data import gather
@@ -32,7 +33,7 @@ def command(
             current_project(), everywhere=everywhere, since=parse_since(since, now), progress=progress
         )
     if not (html or open_page):
-        show_rows(report.rows(found, console().width))
+        show_rows(report.rows(found, screen_width()))
         return
     path = html or Path(user_folder(), "report.html")
     page.write(path, found, now)

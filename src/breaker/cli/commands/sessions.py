@@ -7,7 +7,8 @@ import typer
 from breaker import harnesses
 from breaker.audit.sessions import known_sessions
 from breaker.cli.options import Harnesses, Json, Since, chosen_harnesses, complete_session, current_project
-from breaker.cli.output import console, reading, show_rows
+from breaker.cli.output import screen_width, show_rows
+from breaker.cli.progress import reading
 from breaker.views.audits import sessions
 from breaker.views.times import parse_since
 
@@ -34,7 +35,7 @@ def command(
 
     Example: breaker sessions --all --since 7d
     """
-    project, now, width = current_project(), time.time(), console().width
+    project, now, width = current_project(), time.time(), screen_width()
     if id is not None:
         from breaker.views.audits import session_detail
 

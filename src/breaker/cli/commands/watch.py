@@ -4,9 +4,10 @@ from typing import Annotated
 import typer
 from rich.console import Console
 from rich.live import Live
+from rich.text import Text
 
 from breaker.cli.options import current_project
-from breaker.cli.output import coloured, console, show_lines
+from breaker.cli.output import render, show_lines
 from breaker.views.layout import Row, fit, lay_out
 from breaker.views.watching import watch
 
@@ -21,14 +22,14 @@ def command(
 
     Example: breaker watch
     """
-    project, out = current_project(), console()
+    project, out = current_project(), Console()
     if once or not out.is_interactive:
         show_lines(watch.frame(project, time.time()))
         return
     try:
         with Live(console=out, screen=True, auto_refresh=False) as live:
             while True:
-                live.update(coloured(_screen(project, console())), refresh=True)
+                live.update(Text.from_ansi(render(_screen(project, Console()))), refresh=True)
                 time.sleep(_REFRESH_SECONDS)
     except KeyboardInterrupt:
         pass
