@@ -100,6 +100,13 @@ def test_a_subagents_denial_leaves_the_others_alone(agent):
     assert not loop(agent, 1)[0]
 
 
+def test_the_person_hears_of_a_subagents_loop_where_the_main_agent_shows(agent, machine):
+    machine.configure()
+    loop(agent.subagent("a1"), 6)
+    reply = agent.bash("ls", "a")
+    assert "warning in a subagent" in reply.notice and not reply.context
+
+
 def test_a_subagents_halt_reaches_its_parent(agent):
     spawn, child = agent.entry("Agent", prompt="fix it"), agent.subagent("a1")
     agent.before(spawn)

@@ -103,13 +103,13 @@ def _is_copy(delivery_id: str, now: float, checkpoint: journal.Checkpoint) -> bo
 
 
 def _keep_for_main_agent(verdict: Verdict, own_context: list[str], checkpoint: journal.Checkpoint) -> None:
-    """Goals and handoffs are not a subagent's. A budget is everyone's, and its replies may go unseen."""
+    """Goals and handoffs are not a subagent's. A budget is everyone's, and its notices may go unseen."""
     waiting, verdict.context = verdict.context[len(own_context) :], own_context
     for trip in verdict.trips:
-        if trip.action == "warn" and trip.scope != "loop":
+        if trip.action == "warn":
             from breaker.core.messages import for_person
 
-            waiting.append(trip.reason)
+            waiting += [] if trip.scope == "loop" else [trip.reason]
             checkpoint.unseen = [*checkpoint.unseen, for_person(trip)][-_MAX_UNHEARD:]
     checkpoint.unheard = (checkpoint.unheard + waiting)[-_MAX_UNHEARD:]
 
