@@ -53,7 +53,7 @@ class Summary(Record):
     usd_by_slot: dict[str, float] = {}
     """By the quarter of an hour since the epoch."""
     watched: bool = False
-    """Breaker's hooks ran in it."""
+    """breaker's hooks ran in it."""
     incidents: dict[str, int] = {}
     """Episodes by detector."""
     halted: bool = False
