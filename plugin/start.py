@@ -10,4 +10,6 @@ if posix.access(sys.argv[2], posix.W_OK):
 else:
     sys.dont_write_bytecode = True
 sys.path.append(__file__.removesuffix("plugin/start.py") + "src")
+if sys.argv[1] in ("claude", "codex"):
+    __import__("breaker.lean.system").lean.system.stand_in_for_os()
 __import__("breaker.plugin.entry").plugin.entry.main(*sys.argv[1:])

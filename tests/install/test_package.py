@@ -1,8 +1,10 @@
 """The whole set-up as a new user does it: from a wheel or a git URL, in a throwaway environment."""
 
+import re
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -54,3 +56,29 @@ def test_pipx_run_is_the_whole_set_up(machine, downloads, origin):
     assert f"  pipx run --spec {spec} breaker\n" in done.stdout and f"  pipx install {spec}\n" in done.stdout
     shutil.rmtree(wheels / "pipx" / ".cache")
     assert brakes(ClaudeSession(machine, command=installed_command(hooks_file(machine))))
+
+
+def readme_blocks():
+    return re.findall(r"```sh\n([^`]*\$CLONE[^`]*)```", (REPO / "README.md").read_text())
+
+
+@pytest.mark.parametrize("block", readme_blocks(), ids=lambda block: block.split()[0])
+def test_the_readmes_commands_lead_to_a_braked_loop(machine, downloads, block):
+    source, wheels = downloads
+    tools = Path(sys.executable).parent
+    if block.startswith("pip "):
+        machine.run(sys.executable, "-m", "venv", machine.root / "venv").check_returncode()
+        tools = machine.root / "venv" / "bin"
+    env = {"CLONE": str(source), "PATH": f"{tools}:{machine.env['PATH']}", "PIPX_DEFAULT_BACKEND": "pip"}
+    env |= {
+        "PIP_NO_INDEX": "1",
+        "PIP_FIND_LINKS": str(wheels),
+        "UV_OFFLINE": "1",
+        "UV_FIND_LINKS": str(wheels),
+    }
+    for line in block.splitlines():
+        done = machine.run("sh", "-c", line, env=env | {"UV_PYTHON": sys.executable}, timeout=600)
+        assert done.returncode == 0, done
+        if " init " in line:
+            assert brakes(ClaudeSession(machine, command=installed_command(hooks_file(machine))))
+    assert hooks_file(machine).exists() == ("uninstall" not in block)

@@ -99,6 +99,7 @@ def replay(path: str, config: Config, progress: Callable[[int], None] = lambda _
             this_turn.append(Replayed(trip, evidence, -session.calls, -session.ledger.usd))
             found.trips.append(this_turn[-1])
     _settle(this_turn, session)
+    found.ledger = session.ledger.but(latest={}, writing={}, turn_output={})  # only the totals are kept
     found.calls, found.broken_lines = transcript.calls, transcript.broken
     return found
 

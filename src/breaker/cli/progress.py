@@ -9,13 +9,13 @@ _FEW_FILES = 20
 
 
 @contextmanager
-def spinner() -> Iterator[Callable[[str], None]]:
+def spinner(*, hidden: bool = False) -> Iterator[Callable[[str], None]]:
     """Gives a function that sets the line's text. Nothing shows before its first call."""
     status = None
 
     def show(text: str) -> None:
         nonlocal status
-        if is_terminal(stderr=True):
+        if not hidden and is_terminal(stderr=True):
             from rich.console import Console
 
             status = status or stack.enter_context(Console(stderr=True).status(""))

@@ -1,5 +1,6 @@
 import io
 import json
+import sys
 from collections.abc import Callable, Iterator
 from enum import StrEnum
 from typing import Annotated
@@ -40,21 +41,23 @@ def command(
     project, paths = current_project(), paths or []
     config = settings(project, preset and preset.value, strict=strict)
     files = files_to_replay(paths, project)
-    with spinner() as show:
-        outcomes = list(_replay_all(files, config, show))
-    replays = [outcome for outcome in outcomes if isinstance(outcome, Replay)]
-    if as_json:
-        for each in replays:
-            print(json.dumps(view.as_json(each)))
-    elif replays:
+    replays: list[Replay] = []
+    failed: dict[str, str] = {}
+    stdout = sys.stdout  # the spinner takes over `sys.stdout`
+    with spinner(hidden=as_json and stdout.isatty()) as show:
+        for path, outcome in zip(files, _replay_all(files, config, show), strict=True):
+            if isinstance(outcome, str):
+                failed[path] = outcome
+            elif as_json:
+                print(json.dumps(view.as_json(outcome)), file=stdout)
+            else:
+                replays.append(outcome)
+    if replays:
         show_rows(view.report(replays, config, screen_width()))
-    failed = {
-        path: outcome for path, outcome in zip(files, outcomes, strict=True) if isinstance(outcome, str)
-    }
     for problem in failed.values():
         complain(problem)
     # A folder may well hold other files. One that was asked for by name has to be read.
-    if failed.keys() & paths or (files and not replays):
+    if failed.keys() & paths or (files and failed.keys() >= set(files)):
         raise typer.Exit(1)
     if not files:
         complain(f"Found no transcript of {project}. Name a transcript or a folder.")
