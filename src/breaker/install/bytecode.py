@@ -2,6 +2,7 @@
 
 import ast
 import marshal
+from types import CodeType
 
 _HOOK_PATH_MARK = b"\nfrom __future__ import annotations\n"
 
@@ -11,7 +12,13 @@ def compile_lean(source: bytes, name: str) -> bytes:
     tree = ast.parse(source, name)
     if _HOOK_PATH_MARK in source and b"dataclasses import" not in source:
         tree = ast.fix_missing_locations(_WithoutTypes().visit(tree))
-    return marshal.dumps(compile(tree, name, "exec", dont_inherit=True, optimize=2))
+    return marshal.dumps(_without_positions(compile(tree, name, "exec", dont_inherit=True, optimize=2)))
+
+
+def _without_positions(code: CodeType) -> CodeType:
+    """They are a quarter of the bytes, and a hook prints no traceback."""
+    constants = (_without_positions(each) if isinstance(each, CodeType) else each for each in code.co_consts)
+    return code.replace(co_linetable=b"", co_consts=tuple(constants))
 
 
 class _WithoutTypes(ast.NodeTransformer):

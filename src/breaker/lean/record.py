@@ -31,6 +31,7 @@ class Record:
 
     def __init_subclass__(cls) -> None:
         _CLASSES[cls.__name__] = cls
+        setattr(cls, _TAG, cls.__name__)
         defaults = vars(cls).items()
         cls._containers += tuple(
             name for name, value in defaults if type(value) in (list, dict) and name[0] != "_"
@@ -67,6 +68,8 @@ def decode(line: bytes) -> Any:
 
 def _saved_fields(record: Record) -> dict[str, Any]:
     cls = type(record)
+    if _TAG in record.__dict__ and not cls.UNSAVED:
+        return record.__dict__  # it was decoded, as most of a checkpoint is, and so is short already
     fields = {_TAG: cls.__name__}
     for name, value in vars(record).items():
         if name not in cls.UNSAVED and value != getattr(cls, name, ...):
@@ -75,7 +78,5 @@ def _saved_fields(record: Record) -> dict[str, Any]:
 
 
 def _revive(fields: dict[str, Any]) -> Any:
-    if cls := _CLASSES.get(fields.get(_TAG, "")):
-        del fields[_TAG]
-        return cls(**fields)
-    return fields
+    cls = _CLASSES.get(fields.get(_TAG, ""))
+    return cls(**fields) if cls else fields
