@@ -11,7 +11,6 @@ if TYPE_CHECKING:
 
     from breaker.core.events import Call, Result
 
-SHELLS = ("Bash", "PowerShell")
 REJECTED = "<tool_use_error>"
 """How a result begins when Claude Code turned the call down itself, with no PreToolUse."""
 
