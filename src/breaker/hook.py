@@ -25,7 +25,6 @@ if TYPE_CHECKING:
 
 MAX_INPUT_BYTES = 1 << 26
 INPUT_SECONDS = 3
-_CHUNK_BYTES = 1 << 16
 
 
 def main(harness: str, cache_folder: str = "", reword: Reword = str) -> NoReturn:
@@ -67,14 +66,13 @@ def _read_input() -> bytes:
     if sys.platform != "win32":  # there, the harness's own timeout has to do
         _signal.signal(_signal.SIGALRM, give_up)
         _signal.alarm(INPUT_SECONDS)
-    data = bytearray()
-    while len(data) <= MAX_INPUT_BYTES and (chunk := os.read(0, _CHUNK_BYTES)):
-        data += chunk
+    with open(0, "rb") as stdin:
+        data = stdin.read(MAX_INPUT_BYTES + 1)
     if sys.platform != "win32":
         _signal.alarm(0)
     if len(data) > MAX_INPUT_BYTES:
         raise ValueError(f"the hook's input is over the limit of {MAX_INPUT_BYTES:,} bytes")
-    return bytes(data)
+    return data
 
 
 def _record(error: BaseException, harness: str, delivery: Delivery | None = None) -> bool:
