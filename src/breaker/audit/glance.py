@@ -9,7 +9,7 @@ from breaker.core import events
 from breaker.core.config import Config
 from breaker.core.state import Session
 from breaker.errors import BreakerError
-from breaker.lean.record import Record, decode
+from breaker.lean.record import Record, decode_all
 from breaker.store import files, journal
 
 _QUIET_SECONDS = 1800
@@ -88,10 +88,5 @@ def latest(journals: list[str], config: Config) -> Glance | None:
 
 
 def _tail(path: str) -> Iterator[events.Event]:
-    for line in islice(files.lines_backwards(path), _TAIL):
-        try:
-            record = decode(line)
-        except (ValueError, TypeError):
-            continue
-        if isinstance(record, events.Event) and isinstance(record.at, int | float):
-            yield record
+    records = decode_all(islice(files.lines_backwards(path), _TAIL), events.Event)
+    return (record for record in records if isinstance(record.at, int | float))

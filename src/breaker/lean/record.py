@@ -6,7 +6,10 @@ from breaker.lean import json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, ClassVar, Self, dataclass_transform
+    from collections.abc import Iterable, Iterator
+    from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
+
+    Kind = TypeVar("Kind", bound="Record")
 else:
 
     def dataclass_transform(**_):
@@ -64,6 +67,17 @@ def encode(record: Record) -> bytes:
 def decode(line: bytes) -> Any:
     """The inverse of `encode`. A record of an unknown class stays a dict."""
     return json.loads(line, object_hook=_revive)
+
+
+def decode_all(lines: Iterable[bytes], kind: type[Kind]) -> Iterator[Kind]:
+    """The records of one kind in a log. Other lines, and those torn by a kill or a full disk, are skipped."""
+    for line in lines:
+        try:
+            record = decode(line)
+        except (ValueError, TypeError):
+            continue
+        if isinstance(record, kind):
+            yield record
 
 
 def _saved_fields(record: Record) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import BinaryIO
 
 from breaker.core.wording import quote
-from breaker.lean.record import decode
+from breaker.lean.record import decode_all
 from breaker.live.heartbeat import Beat
 from breaker.live.session import RUN_LOG
 from breaker.run import terminal
@@ -84,16 +84,10 @@ def _follow(
 
 
 def _new_beats(log: BinaryIO) -> list[Beat]:
-    found = []
-    for line in log.readlines():
-        if not line.endswith(b"\n"):
-            log.seek(-len(line), os.SEEK_CUR)  # still being written
-            break
-        try:
-            found.append(decode(line))
-        except (ValueError, TypeError):
-            continue  # torn by a kill
-    return [beat for beat in found if isinstance(beat, Beat)]
+    lines = log.readlines()
+    if lines and not lines[-1].endswith(b"\n"):
+        log.seek(-len(lines.pop()), os.SEEK_CUR)  # still being written
+    return list(decode_all(lines, Beat))
 
 
 def _last_words(monitor: Monitor, survivors: list[int]) -> list[str]:

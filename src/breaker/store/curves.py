@@ -5,22 +5,15 @@ from __future__ import annotations
 import os
 
 from breaker.core.knee import Curve
-from breaker.lean.record import decode, encode
+from breaker.lean.record import decode_all, encode
 from breaker.store import files, lock
 from breaker.store.folders import user_folder
 
 
 def load() -> dict[str, Curve]:
     """By the name that `fatigue.curve_of` gives."""
-    curves = {}
-    for line in (files.read(_path()) or b"").splitlines():
-        try:
-            curve = decode(line)
-        except (ValueError, TypeError):
-            continue
-        if isinstance(curve, Curve):
-            curves[f"{curve.model} {curve.window}"] = curve
-    return curves
+    lines = (files.read(_path()) or b"").splitlines()
+    return {f"{curve.model} {curve.window}": curve for curve in decode_all(lines, Curve)}
 
 
 def add(tally: dict[str, dict[str, list[float]]], already_counted_in: list[str]) -> bool:

@@ -9,7 +9,7 @@ import os
 
 from breaker.core.secrets import scrub
 from breaker.errors import BreakerError
-from breaker.lean.record import Record, decode, encode
+from breaker.lean.record import Record, decode_all, encode
 from breaker.store import files, lock
 from breaker.store.folders import file_name
 from breaker.store.stamp import stamp
@@ -131,8 +131,4 @@ def _session_path(project: str, session: str) -> str:
 
 
 def _load(path: str) -> Goal | None:
-    try:
-        goal = decode(files.read(path) or b"null")
-    except (ValueError, TypeError):
-        return None
-    return goal if isinstance(goal, Goal) else None
+    return next(decode_all([files.read(path) or b"null"], Goal), None)

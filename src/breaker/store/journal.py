@@ -10,7 +10,7 @@ from breaker.core.state import Session, new_session
 from breaker.core.transitions import apply
 from breaker.errors import BreakerError
 from breaker.lean.digest import digest
-from breaker.lean.record import Record, decode, encode
+from breaker.lean.record import Record, decode, decode_all, encode
 from breaker.store import files, lock
 from breaker.store.folders import file_name
 
@@ -132,12 +132,7 @@ def _seal(state: bytes) -> bytes:
 
 
 def _records(file: FileIO, path: str, start: int) -> Iterator[Event]:
-    for line in files.lines(file, start):
-        try:
-            record = decode(line)
-        except (ValueError, TypeError):
-            continue  # torn by a kill or a full disk
+    for record in decode_all(files.lines(file, start), Event):
         if isinstance(record, Opened) and record.format > FORMAT:
             raise BreakerError(f"{path} was written by a newer breaker. Upgrade, and run `breaker init`.")
-        if isinstance(record, Event):
-            yield record
+        yield record

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from breaker.core.summary import Summary, Tally
-from breaker.lean.record import decode, encode
+from breaker.lean.record import decode_all, encode
 from breaker.store import files, journal
 
 TYPE_CHECKING = False
@@ -31,10 +31,5 @@ def keep(project: str, summary: Summary) -> None:
 
 def kept(project: str) -> list[Summary]:
     """Oldest first."""
-    found = []
-    for line in files.lines_backwards(os.path.join(files.locate(project), NAME)):
-        try:
-            found.append(decode(line))
-        except (ValueError, TypeError):
-            continue  # torn by a kill or a full disk
-    return [each for each in reversed(found) if isinstance(each, Summary)]
+    lines = files.lines_backwards(os.path.join(files.locate(project), NAME))
+    return list(decode_all(lines, Summary))[::-1]
