@@ -20,7 +20,6 @@ GOAL_CHARS = 200
 _OPENING_LINES = 50
 _SKIMMED = ("claude", "codex")
 """The adapters with a `skim` module. The others' transcripts are read in full."""
-_WRONG_SHAPE = (ValueError, TypeError, LookupError, AttributeError, OverflowError)
 
 
 class Skimmed(Record):
@@ -68,7 +67,7 @@ def _first_time(path: Path) -> float:
     """A fork's copies keep their times, but a line of its own may come before them."""
     with path.open("rb") as file:
         for line in islice(file, _OPENING_LINES):
-            with suppress(*_WRONG_SHAPE):
+            with suppress(*harnesses.WRONG_SHAPE):
                 return parse_time(json.loads(line)["timestamp"])
     return 0.0
 
@@ -91,5 +90,5 @@ def _skim_file(harness: str, path: Path) -> Iterator[Event]:
         for line in file:
             try:
                 yield from skim_line(line, memory)
-            except _WRONG_SHAPE:
+            except harnesses.WRONG_SHAPE:
                 continue

@@ -16,6 +16,9 @@ if TYPE_CHECKING:
 
 NAMES = ("claude", "codex", "gemini", "copilot", "cursor")
 
+WRONG_SHAPE = (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError)
+"""What an adapter raises on a transcript line that is broken, or of a shape that it does not know."""
+
 
 def sender(installed_for: str, payload: Payload) -> str:
     """The harness that sent a payload. Cursor and Copilot CLI also run the hooks installed for Claude Code.

@@ -16,7 +16,6 @@ Line = dict[str, Any]
 
 READABLE = ("claude", "codex", "gemini", "copilot")
 _LINES_TO_RECOGNISE = 200
-_WRONG_SHAPE = (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError)
 
 
 class Reader(Protocol):
@@ -94,7 +93,7 @@ class Transcript:
         for line in self._lines(path):
             try:
                 yield from reader.read(line)
-            except _WRONG_SHAPE:
+            except harnesses.WRONG_SHAPE:
                 self.broken += 1
         if path == self.path:
             self.calls = reader.calls

@@ -18,7 +18,7 @@ _PROMPT = f"{OWN_PROMPT} The context was cleared. Go on with the work from the h
 def attend(visit: Visit) -> None:
     session, lineage = visit.session, visit.session.lineage
     in_place = bool(lineage.restartable and lineage.restartable.in_place)
-    if not any(isinstance(event, Stopped if in_place else TurnOver) for event in visit.records):
+    if not visit.saw(Stopped if in_place else TurnOver):
         return
     halted = session.halt or session.subagent_halt or (lineage.handoff and lineage.handoff.halt_call)
     if visit.config.paused or visit.delivery.agent or halted or lineage.interrupted or lineage.restarting:

@@ -77,5 +77,5 @@ def _events(harness: str, mark: Bookmark) -> Iterator[Event]:
             mark.offset = file.tell()
             try:
                 yield from read(line, mark.memory)
-            except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError):
-                continue  # a broken line, or one of a shape that the adapter does not know
+            except harnesses.WRONG_SHAPE:
+                continue

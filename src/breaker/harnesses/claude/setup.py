@@ -38,7 +38,7 @@ _EVENTS = (
 
 
 def hooks_file(project: str | None) -> str:
-    return os.path.join(os.path.join(project, ".claude") if project else _user_folder(), "settings.json")
+    return os.path.join(os.path.join(project, ".claude") if project else user_folder(), "settings.json")
 
 
 def mcp_file(project: str | None) -> str:
@@ -107,5 +107,5 @@ def denies(reply: Json) -> bool:
     return bool(reply.get("hookSpecificOutput", {}).get("permissionDecision") == "deny")
 
 
-def _user_folder() -> str:
+def user_folder() -> str:
     return os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")

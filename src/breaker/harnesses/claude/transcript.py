@@ -9,7 +9,7 @@ from breaker.core import events
 from breaker.core.events import Call, Event
 from breaker.core.prompts import prompted
 from breaker.core.results import text_of
-from breaker.harnesses.claude import tools, usage
+from breaker.harnesses.claude import setup, tools, usage
 from breaker.harnesses.transcripts import Line, is_within, recorded_folder
 from breaker.lean.clock import parse_time
 
@@ -34,7 +34,7 @@ def opening(line: Line, path: Path) -> events.Opened | None:
 
 
 def usual_files(project: str | None) -> list[Path]:
-    root = Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude") / "projects"
+    root = Path(setup.user_folder(), "projects")
     if project is None:
         return sorted(root.glob("*/*.jsonl"))
     # Folders are named after the launch folder, but `a/b` and `a-b` get the same name.

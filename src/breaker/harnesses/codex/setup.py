@@ -30,11 +30,11 @@ _HURRIED = ("Interrupt", "SessionEnd")  # Codex warns of a timeout over 3 second
 
 
 def hooks_file(project: str | None) -> str:
-    return os.path.join(_folder(project), "hooks.json")
+    return os.path.join(own_folder(project), "hooks.json")
 
 
 def mcp_file(project: str | None) -> str:
-    return os.path.join(_folder(project), "config.toml")
+    return os.path.join(own_folder(project), "config.toml")
 
 
 def entries(command: str) -> dict[str, Json]:
@@ -89,7 +89,7 @@ def denies(reply: Json) -> bool:
     return bool(reply.get("hookSpecificOutput", {}).get("permissionDecision") == "deny")
 
 
-def _folder(project: str | None) -> str:
+def own_folder(project: str | None) -> str:
     if project:
         return os.path.join(project, ".codex")
     return os.environ.get("CODEX_HOME") or os.path.expanduser("~/.codex")

@@ -1,7 +1,6 @@
 """A Codex rollout, as the events that the hooks would have sent."""
 
 import functools
-import os
 import re
 from pathlib import Path
 from typing import Any
@@ -9,7 +8,7 @@ from typing import Any
 from breaker.core import events
 from breaker.core.events import Call, Event
 from breaker.core.results import text_of
-from breaker.harnesses.codex import cells, tools, usage
+from breaker.harnesses.codex import cells, setup, tools, usage
 from breaker.harnesses.transcripts import Line, is_within
 from breaker.lean import json
 from breaker.lean.clock import parse_time
@@ -39,7 +38,7 @@ def opening(line: Line, path: Path) -> events.Opened | None:
 
 
 def usual_files(project: str | None) -> list[Path]:
-    home = Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex")
+    home = Path(setup.own_folder(None))
     files = [path for name in ("sessions", "archived_sessions") for path in (home / name).rglob("*.jsonl")]
     return sorted(
         path

@@ -29,14 +29,14 @@ _EVENTS = (
 
 
 def hooks_file(project: str | None) -> str:
-    return os.path.join(_folder(project), "hooks", "breaker.json")
+    return os.path.join(own_folder(project), "hooks", "breaker.json")
 
 
 def mcp_file(project: str | None) -> str:
     if not project:
-        return os.path.join(_folder(None), "mcp-config.json")
+        return os.path.join(own_folder(None), "mcp-config.json")
     # Copilot reads the second only where the first is missing.
-    first, second = os.path.join(project, ".mcp.json"), os.path.join(_folder(project), "mcp.json")
+    first, second = os.path.join(project, ".mcp.json"), os.path.join(own_folder(project), "mcp.json")
     in_use = os.path.exists(second) and not os.path.exists(first)
     return second if in_use or mentions(second, DATA_FOLDER) else first
 
@@ -61,7 +61,7 @@ def advice(project: str | None) -> list[str]:
 def obstacles(project: str, file: str, ours: list[tuple[str, int, int]]) -> list[str]:
     from breaker.store.drafts import Draft
 
-    for path in (file, os.path.join(_folder(None), "settings.json")):
+    for path in (file, os.path.join(own_folder(None), "settings.json")):
         with Draft(path).json() as settings:
             if settings.get("disableAllHooks"):
                 return [f"disableAllHooks is set in {path}, so these hooks do not run. Remove it."]
@@ -91,7 +91,7 @@ def denies(reply: Json) -> bool:
     return reply.get("permissionDecision") == "deny"
 
 
-def _folder(project: str | None) -> str:
+def own_folder(project: str | None) -> str:
     if project:
         return os.path.join(project, ".github")
     return os.environ.get("COPILOT_HOME") or os.path.expanduser("~/.copilot")

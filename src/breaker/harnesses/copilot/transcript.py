@@ -1,10 +1,9 @@
 """Copilot CLI's `events.jsonl`, as the events that its hooks would have sent."""
 
-import os
 from pathlib import Path
 
 from breaker.core import events
-from breaker.harnesses.copilot import tools, usage
+from breaker.harnesses.copilot import setup, tools, usage
 from breaker.harnesses.transcripts import Line, is_within, recorded_folder
 from breaker.lean.clock import parse_time
 
@@ -30,7 +29,7 @@ def opening(line: Line, path: Path) -> events.Opened | None:
 
 
 def usual_files(project: str | None) -> list[Path]:
-    root = Path(os.environ.get("COPILOT_HOME") or Path.home() / ".copilot") / "session-state"
+    root = Path(setup.own_folder(None), "session-state")
     found = sorted(root.glob("*/events.jsonl"))
     return [path for path in found if project is None or is_within(recorded_folder(path), project)]
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from breaker.core import events
 from breaker.core.results import summarise
-from breaker.harnesses.gemini import tools, usage
+from breaker.harnesses.gemini import setup, tools, usage
 from breaker.harnesses.transcripts import Line, is_within
 from breaker.lean import json
 from breaker.lean.clock import parse_time
@@ -27,7 +27,7 @@ def opening(line: Line, path: Path) -> events.Opened | None:
 
 
 def usual_files(project: str | None) -> list[Path]:
-    root = Path(os.environ.get("GEMINI_CLI_HOME") or Path.home()) / ".gemini" / "tmp"
+    root = Path(setup.hooks_file(None)).with_name("tmp")
     found = sorted(root.glob("*/chats/session-*.jsonl"))
     return [path for path in found if project is None or is_within(_folder(path), project)]
 
