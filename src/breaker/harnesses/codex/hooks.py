@@ -117,12 +117,13 @@ def _unreported(payload: Payload, rollout: str) -> list[events.Event]:
     from breaker.harnesses.codex import tools
 
     found: list[events.Event] = []
-    if (failure := outcomes.failed_patch(rollout)) and failure[0]:
+    lines = outcomes.last_lines(rollout)
+    if (failure := outcomes.failed_patch(lines)) and failure[0]:
         at, error = failure
         found.append(
             events.EditsFailed(at=at, result=tools.result(tools.call("apply_patch", "", "", ""), error))
         )
-    for item in outcomes.failed_mcp_calls(rollout, payload.get("turn_id", "")):
+    for item in outcomes.failed_mcp_calls(lines, payload.get("turn_id", "")):
         tool = f"mcp__{item.get('server')}__{item.get('tool')}"
         call = tools.call(tool, item.get("arguments") or {}, payload["cwd"], str(item.get("id")))
         result = tools.result(call, item.get("result") or item.get("error"), exit_code=1)

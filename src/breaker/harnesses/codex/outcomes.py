@@ -22,23 +22,23 @@ _PATCH_FAILED = "apply_patch verification failed"
 def exit_code(rollout: str, call_id: str) -> int | None:
     """None where there is no record: a session that is not saved, or a command that the sandbox stopped."""
     for size in (_NEAR, _FAR):
-        for line in _records(rollout, b'"item_completed"', size):
+        for line in _marked(last_lines(rollout, size), b'"item_completed"'):
             if f'"id":"{call_id}"'.encode() in line[:_HEAD] and (item := _payload(line).get("item")):
                 return item["exit_code"] if isinstance(item.get("exit_code"), int) else None
     return None
 
 
-def failed_mcp_calls(rollout: str, turn: str) -> list[dict[str, Any]]:
+def failed_mcp_calls(lines: list[bytes], turn: str) -> list[dict[str, Any]]:
     """The turn's latest, oldest first."""
-    latest = _records(rollout, b'"item_completed"', _NEAR)[:_LATEST_ITEMS]
+    latest = _marked(lines, b'"item_completed"')[:_LATEST_ITEMS]
     found = [_payload(line) for line in latest if b'"McpToolCall"' in line[:_HEAD]]
     items = [payload["item"] for payload in reversed(found) if payload.get("turn_id") == turn]
     return [item for item in items if item.get("status") == "failed"]
 
 
-def failed_patch(rollout: str) -> tuple[float, str] | None:
+def failed_patch(lines: list[bytes]) -> tuple[float, str] | None:
     """The time and the error of the latest one. In code mode, nothing ties it to the call's id."""
-    for line in _records(rollout, b'_call_output"', _NEAR)[:_LATEST_ITEMS]:
+    for line in _marked(lines, b'_call_output"')[:_LATEST_ITEMS]:
         if _PATCH_FAILED.encode() in line and (output := _payload(line).get("output")):
             from breaker.core.results import text_of
 
@@ -49,11 +49,11 @@ def failed_patch(rollout: str) -> tuple[float, str] | None:
 
 def latest_compaction(rollout: str) -> str:
     """Something that differs from one compaction to the next, as their payloads do not."""
-    return repr([line[:_HEAD] for line in _records(rollout, b'"type":"compacted"', _FAR)[:1]])
+    return repr([line[:_HEAD] for line in _marked(last_lines(rollout, _FAR), b'"type":"compacted"')[:1]])
 
 
-def _records(rollout: str, mark: bytes, size: int) -> list[bytes]:
-    """The whole lines in the last `size` bytes that have `mark` near their start, newest first."""
+def last_lines(rollout: str, size: int = _NEAR) -> list[bytes]:
+    """The whole lines in the last `size` bytes, newest first."""
     if not os.path.isfile(rollout):
         return []
     try:
@@ -62,7 +62,11 @@ def _records(rollout: str, mark: bytes, size: int) -> list[bytes]:
             lines = file.read().split(b"\n")
     except OSError:
         return []
-    return [line for line in reversed(lines[1 if start else 0 : -1]) if mark in line[:_HEAD]]
+    return lines[1 if start else 0 : -1][::-1]
+
+
+def _marked(lines: list[bytes], mark: bytes) -> list[bytes]:
+    return [line for line in lines if mark in line[:_HEAD]]
 
 
 def _payload(line: bytes) -> dict[str, Any]:
