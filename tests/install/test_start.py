@@ -77,9 +77,9 @@ def test_the_stand_in_answers_as_os_does(machine):
             "-I",
             "-S",
             "-c",
-            f"{first}import os; print(ascii(({questions})))",
+            f"{first}import os; assert not hasattr(os, 'O_NONE'); print(ascii(({questions})))",
             env={"ODD": "é\udcff"},
         )
-        for first in ("", stand_in + "s.stand_in_for_os(); assert not hasattr(sys.modules['os'], 'O_NONE')\n")
+        for first in ("", stand_in + "s.stand_in_for_os()\n")
     ]
     assert answers[0].stdout == answers[1].stdout != ""

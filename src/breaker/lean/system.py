@@ -20,8 +20,6 @@ def stand_in_for_os() -> None:
     import posix
 
     def from_real_os(name: str) -> Any:
-        if name.startswith("O_"):  # a flag of another platform, which `os` lacks as well
-            raise AttributeError(name)
         if sys.modules["os"] is stand_in:
             del sys.modules["os"]
         return getattr(__import__("os"), name)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import stat
+import sys
 
 from breaker.errors import BreakerError
 from breaker.store.folders import is_users, state_folder
@@ -14,8 +15,12 @@ if TYPE_CHECKING:
     from io import FileIO
 
 _GITIGNORE = b"*\n!config.json\n"
-_FLAGS = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 _BLOCK = 1 << 16
+
+if sys.platform == "win32":
+    _FLAGS = os.O_BINARY
+else:
+    _FLAGS = os.O_NOFOLLOW | os.O_NONBLOCK
 
 
 def locate(project: str, subfolder: str = "") -> str:
