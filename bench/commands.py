@@ -48,8 +48,10 @@ def fill(machine: Machine, sessions: int, incidents: int) -> None:
 def cli() -> None:
     with scratch_machine() as machine:
         fill(machine, sessions=1000, incidents=100_000)
-        bare = [sys.executable, "-c", "import typer, rich.console"]
-        cases: dict[str, Case] = {"`import typer, rich.console`": partial(timed, machine, bare)}
+        cases: dict[str, Case] = {
+            f"`{code}`": partial(timed, machine, [sys.executable, "-c", code])
+            for code in ("import typer, rich", "import typer, rich.console")
+        }
         for command in "--version", "goal", "log", "status", "log --session session-999", "handoff":
             cases[f"`breaker {command}`"] = partial(timed, machine, [BREAKER, *command.split()])
         print_table("100,000 incidents, 1,000 sessions", medians(cases, ROUNDS), list(cases))
