@@ -21,3 +21,12 @@ def machine(tmp_path_factory, monkeypatch):
         monkeypatch.setenv(name, value)
     monkeypatch.chdir(scratch.project)
     return scratch
+
+
+@pytest.fixture(autouse=True)
+def no_hook_errors(machine, request):
+    """The hook fails open, so a test of silence would otherwise pass on a hook that crashes."""
+    yield
+    if not request.node.get_closest_marker("hook_errors"):
+        logs = [log for log in machine.root.rglob("errors.jsonl") if log.is_file()]
+        assert [log.read_text() for log in logs] == []

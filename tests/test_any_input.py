@@ -50,6 +50,7 @@ def session_of(harness, machine):
 @pytest.mark.parametrize("harness", harnesses.NAMES)
 @one_machine
 @given(data=st.data())
+@pytest.mark.hook_errors
 def test_no_payload_grants_a_permission_or_spoils_later_calls(machine, harness, data):
     machine.configure(preset="unattended")
     session = session_of(harness, machine)

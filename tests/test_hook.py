@@ -56,6 +56,7 @@ def finished_calls(agent):
 @pytest.mark.parametrize(
     "stdin", ["", "{", "[]", "null", '{"hook_event_name": "PreToolUse"}', "deep", "large"]
 )
+@pytest.mark.hook_errors
 def test_bad_input_passes_and_is_recorded(machine, stdin):
     stdin = (
         "[" * 200_000 if stdin == "deep" else " " * (hook.MAX_INPUT_BYTES + 1) if stdin == "large" else stdin
@@ -65,6 +66,7 @@ def test_bad_input_passes_and_is_recorded(machine, stdin):
     assert len(errors(machine)) == 1
 
 
+@pytest.mark.hook_errors
 def test_input_that_never_closes(machine):
     with spawn(machine, stdin=subprocess.PIPE) as process:
         assert process.wait(timeout=60) == 0
@@ -116,6 +118,7 @@ def test_the_state_survives(agent, damage):
     assert finished_calls(agent) == [1, 2, 3, 4]
 
 
+@pytest.mark.hook_errors
 def test_a_full_disk(agent):
     fail(agent, 3)
     room = os.path.getsize(journal_of(agent)) + 20
@@ -127,6 +130,7 @@ def test_a_full_disk(agent):
     assert fail(agent).denied
 
 
+@pytest.mark.hook_errors
 def test_a_project_that_cannot_be_written(machine):
     machine.state.write_text("a file in the way, which stops root too")
     agent = ClaudeSession(machine, command=HOOK)
@@ -143,6 +147,7 @@ def obey_file_modes():
 
 
 @pytest.mark.parametrize("read_only", [["project"], ["home"], ["project", "home"]], ids=" and ".join)
+@pytest.mark.hook_errors
 def test_read_only_folders(agent, machine, read_only):
     def send(event, **fields):
         with spawn(
@@ -170,6 +175,7 @@ def test_state_is_private(agent, machine):
 
 
 @pytest.mark.parametrize("depth", [200, 900, 100_000])
+@pytest.mark.hook_errors
 def test_nested_arguments_and_results_cost_no_later_call(agent, depth):
     nested = '{"a":' * depth + "1" + "}" * depth
     entry = agent.entry("mcp__a__b", deep="NESTED") | {"tool_response": ["NESTED"]}
@@ -230,6 +236,7 @@ def test_a_project_path_that_is_not_utf8(machine):
         *("sessions/claude.session-1.jsonl", "sessions/claude.session-1.checkpoint"),
     ],
 )
+@pytest.mark.hook_errors
 def test_links_planted_by_a_repo_are_not_followed(machine, link):
     outside = machine.root / "outside"
     outside.mkdir()
@@ -244,6 +251,7 @@ def test_links_planted_by_a_repo_are_not_followed(machine, link):
     assert "private words" not in str(replies)
 
 
+@pytest.mark.hook_errors
 def test_planted_secrets_reach_no_file(machine):
     machine.configure(preset="unattended")
     for number, (text, _) in enumerate(PLANTED):
@@ -264,6 +272,7 @@ def test_healthy_calls_leave_no_text(agent):
     assert "marker-in" not in agent.machine.stored_text()
 
 
+@pytest.mark.hook_errors
 def test_a_journal_of_a_later_format_is_left_alone(agent):
     agent.prompt()
     os.unlink(journal.checkpoint_path(journal_of(agent)))

@@ -82,6 +82,7 @@ def test_a_bad_config_is_named_and_the_rest_still_shows(cli, machine):
     assert "Make the importer accept CSV files." in screen
 
 
+@pytest.mark.hook_errors
 def test_hook_errors_show_once_each_and_for_a_week(cli, machine):
     for session in FIRST, SECOND:
         logs.add_error(str(machine.project), "claude", session, OSError("disk full"), cli.now)

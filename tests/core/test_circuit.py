@@ -166,6 +166,7 @@ def test_a_halt_does_not_come_back_after_work_went_on_in_a_pause(agent, machine,
     assert not agent.bash("npm test", "1 passed")
 
 
+@pytest.mark.hook_errors
 def test_a_prompt_ends_a_halt_even_while_the_config_is_broken(agent, machine):
     loop(agent, 6)
     machine.configure(preset="unatended")

@@ -71,6 +71,7 @@ def test_never_having_run_becomes_a_problem(machine, problems):
     assert problems(later=2 * HOUR) == []
 
 
+@pytest.mark.hook_errors
 def test_a_hook_error_is_a_problem_until_a_later_session_runs_without_it(machine, problems):
     init()
     ClaudeSession(machine).prompt()

@@ -75,6 +75,7 @@ def test_an_edit_corrects_the_session_that_the_file_came_from(machine, goal_file
     assert reminder(second).endswith(OTHER)
 
 
+@pytest.mark.hook_errors
 def test_a_goal_file_that_is_not_utf8_is_named_once_and_the_brake_stays_on(machine, goal_file):
     machine.configure(preset="unattended")
     session = begin(machine)

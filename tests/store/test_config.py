@@ -67,6 +67,7 @@ def test_a_bad_file_is_refused_with_its_cause(machine, data, message):
         load(machine)
 
 
+@pytest.mark.hook_errors
 def test_with_a_bad_config_the_hook_fails_open_and_says_so_once(machine):
     machine.configure(preset="unattended", budgets={})
     agent = ClaudeSession(machine)

@@ -205,6 +205,7 @@ def test_mistakes_are_named(tracker, machine):
         Tracker("own-loop")
 
 
+@pytest.mark.hook_errors
 def test_a_fault_in_mid_run_warns_and_lets_the_loop_go_on(tracker, machine):
     (machine.state / "sessions").write_text("in the way")
     with pytest.warns(RuntimeWarning, match="breaker is off"):
