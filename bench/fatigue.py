@@ -2,22 +2,23 @@
 
 import sys
 
-from breaker.core import engine, fatigue
-from breaker.core.config import Config
-from breaker.core.events import Finished
-from breaker.core.state import new_session
-from breaker.core.transitions import apply
+from breaker.detect import fatigue
+from breaker.engine.fold import fold
 from breaker.harnesses.transcripts import Transcript
+from breaker.model.config import Config
+from breaker.model.events import Finished, Nudged
+from breaker.state.session import Session
+from breaker.state.transitions import apply
 
 
 def follow(path: str) -> list[tuple[bool, bool]]:
     """For each call of the main agent: whether it failed, and whether a nudge came with its result."""
-    session, config, calls = new_session(), Config(), []
+    session, config, calls = Session(), Config(), []
     for event in Transcript(path).events(subagents=False):
-        engine.fold(session, [event], config)
+        fold(session, [event], config)
         if isinstance(event, Finished) and not event.agent and event.result.outcome:
             if reading := fatigue.due(session, config):
-                apply(session, fatigue.Nudged(score=reading.score), config)
+                apply(session, Nudged(score=reading.score), config)
             calls.append((event.result.outcome.failed, bool(reading)))
     return calls
 

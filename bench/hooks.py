@@ -5,6 +5,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+import time
 from contextlib import ExitStack
 
 from bench.measure import (
@@ -46,7 +47,9 @@ class Setting:
             old.prompt(), old.bash("ls", "a")
         self.session = ClaudeSession(self.machine)
         self.session.prompt()
-        self.worker = Worker(self.session, lambda payload: stopwatch(lambda: hook.respond("claude", payload)))
+        self.worker = Worker(
+            self.session, lambda payload: stopwatch(lambda: hook.respond("claude", payload, time.time()))
+        )
         for _ in range(megabytes * 10):
             self.worker.log_result("earlier", "x" * 100_000)
         for _ in range(calls):
@@ -64,7 +67,7 @@ class Setting:
 
     def check(self) -> None:
         """A hook that failed or braked would be fast for the wrong reason."""
-        assert not (errors := logs.errors(str(self.machine.project))), errors
+        assert not (errors := logs.errors(self.machine.project)), errors
         assert not (incidents := self.machine.incidents()), incidents
 
 

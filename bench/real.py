@@ -26,8 +26,8 @@ def seconds_per_call(program: Program, hooked: bool) -> list[float]:
         if hooked:
             machine.breaker("init", "--unattended", "--harness", program.harness).check_returncode()
         program.run(machine, [step] * CALLS)
-        assert len(arrivals) == CALLS and not logs.errors(str(machine.project))
-        assert bool(journal.paths(str(machine.project))) == hooked
+        assert len(arrivals) == CALLS and not logs.errors(machine.project)
+        assert bool(journal.paths(machine.project)) == hooked
     return [later - earlier for earlier, later in itertools.pairwise(arrivals)]
 
 

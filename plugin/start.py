@@ -1,15 +1,12 @@
-"""Python compiles this file on every run, so all else is in breaker.plugin."""
+"""Runs the plugin's own copy of breaker. The arguments are the entry and the plugin's data folder."""
 
-import gc
-import posix
 import sys
+from pathlib import Path
 
-gc.disable()
-if posix.access(sys.argv[2], posix.W_OK):
-    sys.pycache_prefix = sys.argv[2] + "/bytecode"  # the plugin's folder may be read-only
-else:
-    sys.dont_write_bytecode = True
-sys.path.append(__file__.removesuffix("plugin/start.py") + "src")
-if sys.argv[1] in ("claude", "codex"):
-    __import__("breaker.lean.system").lean.system.stand_in_for_os()
-__import__("breaker.plugin.entry").plugin.entry.main(*sys.argv[1:])
+if __name__ == "__main__":
+    entry, data = sys.argv[1:]
+    sys.pycache_prefix = f"{data}/bytecode"  # the plugin's folder may be read-only
+    sys.path.append(str(Path(__file__).parents[1] / "src"))
+    from breaker.plugin.entry import main
+
+    main(entry)

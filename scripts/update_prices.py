@@ -1,4 +1,4 @@
-"""Write src/breaker/core/price_table.py from the installed genai-prices package.
+"""Write src/breaker/spend/price_table.py from the installed genai-prices package.
 
 pip install --upgrade genai-prices && python scripts/update_prices.py
 """
@@ -12,8 +12,8 @@ from typing import Any
 from genai_prices import types
 from genai_prices.data import providers
 
-from breaker.core import price_table
-from breaker.core.prices import spellings
+from breaker.spend import price_table
+from breaker.spend.prices import spellings
 
 # The makers of the models that coding agents run on. Resellers' prices are left to the `prices` setting.
 MAKERS = ("anthropic", "openai", "google", "x-ai", "deepseek", "moonshotai", "zai", "minimax", "mistral")

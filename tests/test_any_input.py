@@ -12,15 +12,17 @@ from hypothesis import strategies as st
 from breaker import harnesses, hook
 from breaker.audit.replay import replay
 from breaker.audit.skimming import skim
-from breaker.core import engine, events
-from breaker.core.calls import shell_call
-from breaker.core.config import Config, from_preset
-from breaker.core.delivery import Delivery
-from breaker.core.results import summarise
-from breaker.core.state import new_session
+from breaker.describe.calls import shell_call
+from breaker.describe.results import summarise
+from breaker.engine.fold import fold
+from breaker.harnesses import spending
 from breaker.harnesses.transcripts import READABLE, NotATranscript
-from breaker.lean.record import decode, encode
-from breaker.live import spending
+from breaker.model import events
+from breaker.model.config import Config, resolve
+from breaker.model.records import decode_all, encode
+from breaker.model.request import Request
+from breaker.model.tokens import Tokens
+from breaker.state.session import Session
 from breaker.store import journal, logs, pause
 from tests.support.claude import ClaudeSession
 from tests.support.payloads import payload, payloads, transcript
@@ -28,21 +30,21 @@ from tests.support.strategies import damaged
 
 one_machine = settings(suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow])
 _fresh = itertools.count()
-SESSION_KEYS = "session_id", "sessionId", "conversation_id", "parent_agent_id"
-FOLDER_KEYS = "cwd", "workspace_roots"
+SESSION_SETTINGS = "session_id", "sessionId", "conversation_id", "parent_agent_id"
+FOLDER_SETTINGS = "cwd", "workspace_roots"
 
 
 def answer(harness, payload):
     """What `hook.main` prints. It catches every error, and always exits 0."""
     try:
-        return json.dumps(hook.respond(harness, payload))
+        return json.dumps(hook.respond(harness, payload, time.time()))
     except Exception:
         return ""
 
 
 def session_of(harness, machine):
     """Every captured payload, as of one new session."""
-    ids = dict.fromkeys(SESSION_KEYS, f"session-{next(_fresh)}")
+    ids = dict.fromkeys(SESSION_SETTINGS, f"session-{next(_fresh)}")
     found = [payload(harness, name, machine) for name in payloads(harness)]
     return [each | {key: ids[key] for key in ids.keys() & each} for each in found]
 
@@ -57,12 +59,12 @@ def test_no_payload_grants_a_permission_or_spoils_later_calls(machine, harness, 
     for _ in range(3):
         sound = session[data.draw(st.integers(0, len(session) - 1))]
         # A wrong folder would only make it another project's.
-        odd = data.draw(damaged(sound, spared=FOLDER_KEYS))
+        odd = data.draw(damaged(sound, spared=FOLDER_SETTINGS))
         assert not any(word in answer(harness, odd) for word in ('"allow"', '"approve"'))
-    errors = logs.errors(str(machine.project))
+    errors = logs.errors(machine.project)
     for sound in session:
         assert answer(harness, sound)
-    assert logs.errors(str(machine.project)) == errors
+    assert logs.errors(machine.project) == errors
 
 
 @pytest.mark.parametrize("harness", READABLE)
@@ -74,14 +76,14 @@ def test_no_transcript_breaks_a_reader(machine, harness, data):
         lines[index] = data.draw(damaged(lines[index]))
     path = machine.root / "transcript.jsonl"
     path.write_text("".join(json.dumps(line) + "\n" for line in lines))
-    session = new_session()
-    delivery = Delivery(harness=harness, session="s", folder="", events=[], transcripts={"": str(path)})
-    engine.fold(session, spending.read_new(delivery, session), Config())
-    assert min(session.ledger.input, session.ledger.output, session.ledger.usd) >= 0
-    assert spending.read_new(delivery, session) == []
+    session = Session()
+    request = Request(harness=harness, session="s", folder="", events=[], transcripts={"": str(path)})
+    fold(session, spending.read_new(request, session), Config())
+    assert min(session.ledger.tokens.input, session.ledger.tokens.output, session.ledger.usd) >= 0
+    assert spending.read_new(request, session) == []
     is_transcript = bool(skim(str(path), "", {}, keep_goal=True).summary.session)
     try:
-        assert replay(str(path), from_preset("unattended")).harness == harness
+        assert replay(str(path), resolve({"preset": "unattended"})).harness == harness
     except NotATranscript:
         assert not is_transcript
 
@@ -101,7 +103,7 @@ STEPS = [
     lambda agent: agent.stop(),
     lambda agent: agent.send("PermissionRequest"),
     lambda agent: agent.send("Interrupt"),
-    lambda agent: pause.save(str(agent.machine.project), {agent.session: time.time() + 0.005}),
+    lambda agent: pause.save(agent.machine.project, {agent.session: time.time() + 0.005}),
 ]
 
 
@@ -118,26 +120,26 @@ def test_the_journal_rebuilds_what_the_checkpoint_holds(machine, preset, steps):
     agent.start()
     for name, step in steps:
         step(agent.subagent(name))
-    path, config = journal.path_of(str(machine.project), "claude", agent.session), from_preset(preset)
+    path, config = journal.path_of(machine.project, "claude", agent.session), resolve({"preset": preset})
     saved = journal.peek(path, config)
     os.unlink(journal.checkpoint_path(path))
-    assert decode(encode(journal.peek(path, config))) == saved
-    assert logs.errors(str(machine.project)) == []
+    assert next(decode_all([encode(journal.peek(path, config))], Session)) == saved
+    assert logs.errors(machine.project) == []
 
 
 def test_the_state_stays_bounded_with_ever_new_subagents_models_and_transcripts():
-    session, sizes = new_session(), []
+    session, sizes = Session(), []
     for number in range(10_000, 14_000):
         agent, name = f"a{number}" * (number % 2), f"name-{number}"
         answered, lost = (shell_call("Bash", f"echo > {name}{end}", id=name + end) for end in "ab")
         happened = [
             events.ModelSeen(model=name),
-            events.Spent(agent=agent, message=name, model=name, input=50_000),
-            events.Bookmark(agent=agent, path=name, modified=number),
+            events.Spent(agent=agent, message=name, model=name, tokens=Tokens(input=50_000)),
+            events.TranscriptPosition(agent=agent, path=name, modified=number),
             events.Attempted(agent=agent, call=lost),
             events.Finished(agent=agent, call=answered, result=summarise(answered, name)),
         ]
-        engine.fold(session, happened, Config())
+        fold(session, happened, Config())
         if number % 1000 == 999:
             sizes.append(len(encode(session)))
     assert sizes[-1] < 1.05 * sizes[0] < 100_000

@@ -1,7 +1,8 @@
-"""The directions that docs/architecture.md gives for imports."""
+"""The directions that CONTRIBUTING.md gives for imports."""
 
 import ast
 import sys
+from graphlib import TopologicalSorter
 
 import pytest
 
@@ -12,11 +13,16 @@ SOURCE = REPO / "src" / "breaker"
 
 # Each may import from its own part and from earlier rows.
 LAYERS = [
-    {"__init__", "errors", "lean"},
-    {"core"},
+    {"__init__", "errors"},
+    {"model"},
+    {"describe", "spend"},
+    {"state"},
+    {"detect"},
+    {"engine"},
     {"store"},
-    {"harnesses"},
-    {"live"},
+    {"edit"},
+    {"harnesses", "features"},
+    {"session"},
     {"hook", "track"},
     {"install", "audit"},
     {"views", "run"},
@@ -24,12 +30,13 @@ LAYERS = [
     {"cli"},
     {"__main__"},
 ]
+PURE = ("model", "describe", "spend", "state", "detect", "engine")
 # Everything else runs in the plugin too, which has no pip.
 THIRD_PARTY = {
     "cli": {"typer", "rich"},
     "run": {"psutil"},
     "mcp_server": {"mcp", "pydantic"},
-    "store": {"tomlkit"},
+    "edit": {"tomlkit"},
 }
 PARTS = sorted(
     path.stem for path in SOURCE.iterdir() if path.suffix == ".py" or (path / "__init__.py").exists()
@@ -42,13 +49,37 @@ def files(part):
     )
 
 
-def imports(part):
+def imports_of(path):
     """Dotted names as lists, imports inside functions included."""
-    for node in (node for path in files(part) for node in ast.walk(ast.parse(path.read_bytes()))):
+    for node in ast.walk(ast.parse(path.read_bytes())):
         if isinstance(node, ast.Import):
             yield from (alias.name.split(".") for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
             yield from (f"{node.module}.{alias.name}".split(".") for alias in node.names)
+
+
+def imports(part):
+    return [name for path in files(part) for name in imports_of(path)]
+
+
+def module_of(name):
+    """The file that `breaker.a.b` comes from, be `b` a module or a name in one."""
+    places = [SOURCE.parent.joinpath(*name[:length]) for length in (len(name), len(name) - 1)]
+    files = (file for place in places for file in (place.with_suffix(".py"), place / "__init__.py"))
+    return next(file for file in files if file.exists())
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    graph = {
+        path: {module_of(name) for name in imports_of(path) if name[0] == "breaker"}
+        for path in SOURCE.rglob("*.py")
+    }
+    assert len(list(TopologicalSorter(graph).static_order())) == len(graph)
+
+
+def test_no_private_module_is_imported():
+    names = [name for part in PARTS for name in imports(part) if name[0] != "breaker"]
+    assert [name for name in names if any(word.startswith("_") for word in name)] == []
 
 
 @pytest.mark.parametrize("part", PARTS)
@@ -64,9 +95,10 @@ def test_third_party_code_stays_where_it_is_installed(part):
     assert packages - THIRD_PARTY.get(part, set()) == set()
 
 
-def test_the_core_has_no_files_clock_or_harness_names():
-    assert not {name[0] for name in imports("core")} & {"time", "datetime", "io", "pathlib", "subprocess"}
-    nodes = [node for path in files("core") for node in ast.walk(ast.parse(path.read_bytes()))]
+@pytest.mark.parametrize("part", PURE)
+def test_the_engine_has_no_files_clock_or_harness_names(part):
+    assert not {name[0] for name in imports(part)} & {"time", "io", "pathlib", "subprocess"}
+    nodes = [node for path in files(part) for node in ast.walk(ast.parse(path.read_bytes()))]
     assert not any(isinstance(node, ast.Name) and node.id == "open" for node in nodes)
     assert not any(isinstance(node, ast.Constant) and node.value in NAMES for node in nodes)
 

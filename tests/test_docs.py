@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
+from breaker.model.config import SETTINGS
 from breaker.store import config
-from breaker.store.config_keys import KEYS
 from tests.support.machine import REPO
 
 PAGES = [REPO / "README.md", REPO / "demo" / "README.md", *sorted((REPO / "docs").glob("*.md"))]
@@ -39,7 +39,7 @@ def test_every_command_is_listed():
 
 def test_every_key_is_described_and_the_example_is_valid():
     page = read("docs/configuration.md")
-    assert [key for key in KEYS if f"`{key}`" not in page and not key.startswith("enabled.")] == []
+    assert [key for key in SETTINGS if f"`{key}`" not in page and not key.startswith("enabled.")] == []
     assert config.flatten(json.loads(re.search(r"```json\n(.*?)```", page, re.DOTALL)[1]), "example")
 
 

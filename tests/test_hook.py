@@ -12,8 +12,8 @@ import time
 import pytest
 
 from breaker import hook
-from breaker.core.config import from_preset
-from breaker.core.events import Finished
+from breaker.model.config import Config
+from breaker.model.events import Finished
 from breaker.store import files, journal, lock, logs
 from tests.support.claude import HOOK, ClaudeSession, Reply
 from tests.support.secrets import PLANTED
@@ -30,11 +30,11 @@ def fail(agent, times=1):
 
 
 def journal_of(agent):
-    return journal.path_of(str(agent.machine.project), "claude", agent.session)
+    return journal.path_of(agent.machine.project, "claude", agent.session)
 
 
 def errors(machine):
-    return [entry["error"] for entry in logs.errors(str(machine.project))]
+    return [entry["error"] for entry in logs.errors(machine.project)]
 
 
 def spawn(machine, **options):
@@ -78,7 +78,7 @@ def test_32_hooks_at_once_lose_and_double_nothing(agent):
         assert process.communicate()[0] == b""
     with open(journal_of(agent)) as lines:
         assert len([json.loads(line) for line in lines]) == 1 + 2 * 32
-    assert len(finished_calls(agent)) == journal.peek(journal_of(agent), from_preset()).calls == 32
+    assert len(finished_calls(agent)) == journal.peek(journal_of(agent), Config()).calls == 32
 
 
 def test_a_lock_that_is_never_released_costs_no_record(agent):
@@ -260,7 +260,7 @@ def test_planted_secrets_reach_no_file(machine):
         agent.bash(f"sed -e s/a/b/ -e {shlex.quote(text)} notes > {shlex.quote(text)}")
         agent.call("Write", "File created", file_path=f"/tmp/{text}", content=text)
         assert [agent.bash(f"deploy {text}", f"Exit code 1\nError: {text}") for _ in range(6)][-1].halted
-        logs.add_error(str(machine.project), "claude", agent.session, ValueError(text), 0)
+        logs.add_error(machine.project, "claude", agent.session, ValueError(text), 0)
     stored = machine.stored_text()
     assert [secret for _, secret in PLANTED if secret in stored] == []
     assert "9fceb02d0ae5" in stored
@@ -277,6 +277,6 @@ def test_a_journal_of_a_later_format_is_left_alone(agent):
     agent.prompt()
     os.unlink(journal.checkpoint_path(journal_of(agent)))
     path = agent.machine.project / journal_of(agent)
-    path.write_text(later := path.read_text().replace('"format":1', '"format":2'))
+    path.write_text(later := path.read_text().replace(f'"format":{journal.FORMAT}', '"format":999'))
     assert "newer breaker" in fail(agent).notice
     assert path.read_text() == later

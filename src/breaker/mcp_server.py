@@ -5,6 +5,7 @@ import os
 import re
 import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import Annotated, Any
 
 from mcp.server.mcpserver import MCPServer
@@ -15,7 +16,7 @@ from pydantic import Field
 from breaker import __version__
 from breaker.errors import BreakerError
 from breaker.store import handoffs
-from breaker.store.folders import find_project
+from breaker.store.paths import find_project
 from breaker.track import Assessment, Kind, Tracker
 from breaker.views.layout import as_text
 from breaker.views.steering import handoff
@@ -108,7 +109,7 @@ def _explained(tool: Callable[..., Any]) -> Callable[..., Any]:
     return call
 
 
-def _root(project: str | None) -> str:
+def _root(project: str | None) -> Path:
     return find_project(_folder(project))
 
 

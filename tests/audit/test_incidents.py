@@ -5,7 +5,7 @@ from tests.support.screens import loop
 
 def test_a_follower_waits_for_whole_lines_and_survives_a_deleted_log(machine):
     machine.configure(preset="unattended")
-    follower = Follower(str(machine.project), Filter(session="mine"))
+    follower = Follower(machine.project, Filter(session="mine"))
     loop(ClaudeSession(machine, "mine"), 5)
     loop(ClaudeSession(machine, "other"), 5)
     assert [incident.call for incident in follower.poll()] == [4, 5]

@@ -95,7 +95,8 @@ def test_the_views_need_only_the_standard_library(machine):
     script = f"""
 import sys, time; sys.path.insert(0, {str(REPO / "src")!r})
 from breaker.views import layout
-from breaker.views.watching import log, status
+from breaker.views.watching import log
+from breaker.views.watching import status
 for view in status.status, log.log: print(layout.as_text(view({str(machine.project)!r}, time.time())))
 """
     done = machine.run(sys.executable, "-I", "-S", "-B", "-c", script)

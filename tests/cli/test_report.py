@@ -7,7 +7,7 @@ from html.parser import HTMLParser
 import pytest
 
 from breaker.audit.periods import spend_over_time
-from breaker.core.summary import SLOT_SECONDS, Summary
+from breaker.spend.summary import SLOT_SECONDS, Summary
 from tests.support.history import PastClaude, learn, undated
 from tests.support.machine import OUTER_ENV
 from tests.support.screens import SECOND, START, loop

@@ -4,7 +4,7 @@ import os
 import pytest
 
 from breaker.audit import transcribed
-from breaker.lean.clock import format_time
+from breaker.model.times import format_time
 from tests.support.history import PastClaude, past_codex, undated
 from tests.support.screens import FIRST, NASTY, SECOND, START, loop
 

@@ -8,6 +8,7 @@ import pytest
 from breaker import __version__
 from breaker.audit import curves as shared
 from breaker.errors import BreakerError
+from breaker.state.fatigue import Curve
 from breaker.store import curves
 from tests.support.history import learn
 
@@ -84,7 +85,8 @@ def test_a_bad_repo_is_refused(cli, repo):
 
 def test_curves_too_long_for_a_link_are_left_to_paste(cli, opened, monkeypatch):
     for model in "claude-opus-5-6", "claude-opus-5-5", "claude-sonnet-5-6":
-        curves.add({f"{model} 1M": {str(n): [1000, 100.25] for n in range(100)}}, [])
+        buckets = {str(n): [1000, 100.25] for n in range(100)}
+        curves.add([Curve(model=model, window="1M", sessions=1, buckets=buckets)])
     monkeypatch.setattr("sys.stdin", io.StringIO("y\n"))
     assert "paste it into the issue" in cli.flat("share", "--repo", "a/b")
     assert len(opened[0]) < 500

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from breaker import harnesses
-from breaker.core.events import Attempted, Finished, Started
-from breaker.core.verdict import Verdict
+from breaker.model.events import Attempted, Finished, Started
+from breaker.model.verdict import Verdict
 from tests.support.claude import ClaudeSession
 from tests.support.payloads import HARNESSES, payloads
 
@@ -52,14 +52,14 @@ def describe(event):
 def test_events(harness, snapshot):
     lines = []
     for name, payload in payloads(harness).items():
-        delivery = harnesses.hooks(harness).parse(payload, {}, 100.0)
-        if not delivery:
+        request = harnesses.hooks(harness).parse(payload, {}, 100.0)
+        if not request:
             lines.append(f"{name}: ignored")
             continue
-        assert (delivery.harness, delivery.folder) == (harness, "/home/user/project")
-        assert {(event.at, event.agent) for event in delivery.events} == {(100.0, delivery.agent)}
-        notes = ["in a subagent"] * bool(delivery.agent) + ["unheard"] * (not delivery.model_hears)
-        lines.append(f"{name}: {', '.join([*map(describe, delivery.events), *notes])}")
+        assert (request.harness, request.folder) == (harness, "/home/user/project")
+        assert {(event.at, event.agent) for event in request.events} == {(100.0, request.agent)}
+        notes = ["in a subagent"] * bool(request.agent) + ["unheard"] * (not request.model_hears)
+        lines.append(f"{name}: {', '.join([*map(describe, request.events), *notes])}")
     assert "\n".join(lines) == snapshot
 
 

@@ -11,7 +11,7 @@ PROGRESS = {
 
 def test_a_subagents_message_inline():
     inline = usage.spent({"type": "assistant", "isSidechain": True, "agentId": "a1", "message": MESSAGE})
-    assert (inline.agent, inline.message, inline.input, inline.output) == ("a1", "m1", 3, 8)
+    assert (inline.agent, inline.message, inline.tokens.input, inline.tokens.output) == ("a1", "m1", 3, 8)
 
 
 def test_relayed_messages_are_left_to_the_subagents_own_file():

@@ -1,11 +1,12 @@
 import json
+import time
 
 import pytest
 
 from breaker import hook
-from breaker.core.events import Finished
 from breaker.harnesses.codex import hooks
-from breaker.lean.clock import parse_time
+from breaker.model.events import Finished
+from breaker.model.times import parse_time
 from tests.real.work import results
 from tests.support.payloads import payload
 
@@ -65,7 +66,7 @@ def test_this_turns_failed_mcp_calls_get_their_results_at_the_next_hook(rollout)
 def test_a_failed_patch_gets_its_result_and_a_later_patch_does_not(machine, rollout, monkeypatch):
     def attempt(call_id, seconds_after_the_failure):
         monkeypatch.setattr("time.time", lambda: parse_time(WRITTEN) + seconds_after_the_failure)
-        hook.respond("codex", rollout.payload("pre_patch_via_shell_outer", tool_use_id=call_id))
+        hook.respond("codex", rollout.payload("pre_patch_via_shell_outer", tool_use_id=call_id), time.time())
 
     attempt("early", -1)
     error = "Script error:\napply_patch verification failed: Failed to find expected lines"
@@ -76,10 +77,14 @@ def test_a_failed_patch_gets_its_result_and_a_later_patch_does_not(machine, roll
 
 
 def test_each_compaction_brings_the_goal_back_once_though_two_installs_report_it(rollout):
-    hook.respond("codex", rollout.payload("user_prompt_submit", prompt="Make the failing build pass."))
+    hook.respond(
+        "codex", rollout.payload("user_prompt_submit", prompt="Make the failing build pass."), time.time()
+    )
     for _ in range(2):
         rollout.add("compacted", message="A summary.")
-        first, second = (hook.respond("codex", rollout.payload("session_start_compact")) for _ in range(2))
+        first, second = (
+            hook.respond("codex", rollout.payload("session_start_compact"), time.time()) for _ in range(2)
+        )
         assert "Make the failing build pass." in first["hookSpecificOutput"]["additionalContext"]
         assert second is None
 
@@ -87,18 +92,23 @@ def test_each_compaction_brings_the_goal_back_once_though_two_installs_report_it
 def test_calls_that_a_person_may_have_refused_are_no_loop(machine, rollout):
     machine.configure(preset="unattended")
     for number in range(8):
-        assert hook.respond("codex", rollout.payload("pre_shell_ok", tool_use_id=f"call_{number}")) is None
-        hook.respond("codex", rollout.payload("permission_request_shell"))
+        assert (
+            hook.respond("codex", rollout.payload("pre_shell_ok", tool_use_id=f"call_{number}"), time.time())
+            is None
+        )
+        hook.respond("codex", rollout.payload("permission_request_shell"), time.time())
 
 
 def test_a_failed_mcp_call_counts_once_however_busy_the_subagents_are(machine, rollout):
     call = {"tool_name": "mcp__demo__fail", "tool_input": {}, "tool_use_id": "broke"}
-    hook.respond("codex", rollout.payload("pre_shell_ok", **call))
+    hook.respond("codex", rollout.payload("pre_shell_ok", **call), time.time())
     rollout.complete(type="McpToolCall", server="demo", tool="fail", id="broke", status="failed", error="no")
     for lap in range(2):
-        hook.respond("codex", rollout.payload("pre_shell_ok", tool_use_id=f"main-{lap}"))
+        hook.respond("codex", rollout.payload("pre_shell_ok", tool_use_id=f"main-{lap}"), time.time())
         for number in range(40):
-            hook.respond("codex", rollout.payload("post_shell_in_subagent", tool_use_id=f"{lap}-{number}"))
+            hook.respond(
+                "codex", rollout.payload("post_shell_in_subagent", tool_use_id=f"{lap}-{number}"), time.time()
+            )
     assert results(machine).count("failed") == 1
 
 
@@ -106,6 +116,6 @@ def test_the_same_words_typed_again_in_one_turn_end_a_halt_again(machine, rollou
     machine.configure(preset="unattended")
     for minute in range(2):
         monkeypatch.setattr("time.time", lambda minute=minute: 1e9 + 60 * minute)
-        hook.respond("codex", rollout.payload("user_prompt_submit", prompt="go on"))
+        hook.respond("codex", rollout.payload("user_prompt_submit", prompt="go on"), time.time())
         calls = (rollout.payload("pre_shell_ok", tool_use_id=f"{minute}-{number}") for number in range(6))
-        assert [bool(hook.respond("codex", call)) for call in calls] == [False] * 3 + [True] * 3
+        assert [bool(hook.respond("codex", call, time.time())) for call in calls] == [False] * 3 + [True] * 3

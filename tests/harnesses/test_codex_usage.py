@@ -1,7 +1,7 @@
 import json
 
-from breaker.core.events import ModelSeen, Prompted, Spent
 from breaker.harnesses.codex import usage
+from breaker.model.events import ModelSeen, Prompted, Spent
 
 PARENT, OLD_TURN, FORK, NEW_TURN = (f"01a2d6c4-{n}000-7000-8000-000000000000" for n in range(1, 5))
 
@@ -31,7 +31,7 @@ def read(*records, only=Spent):
 
 
 def inputs(*records):
-    return [event.input for event in read(*records)]
+    return [event.tokens.input for event in read(*records)]
 
 
 def test_a_repeated_total_is_no_new_spending():
@@ -45,8 +45,8 @@ def test_a_total_that_skips_or_starts_again():
 def test_a_response_with_both_kinds_of_record_counts_once():
     used = counts(1000, 700, 50, cache_write_input_tokens=200, reasoning_output_tokens=30)
     [spent] = read(line("token_usage_record", response_id="r1", model="m", usage=used), count(1000, 1000))
-    assert (spent.input, spent.cache_read, spent.cache_write) == (100, 700, 200)
-    assert (spent.message, spent.model, spent.output, spent.thinking_tokens) == ("r1", "m", 50, 30)
+    assert (spent.tokens.input, spent.tokens.cache_read, spent.tokens.cache_write) == (100, 700, 200)
+    assert (spent.message, spent.model, spent.tokens.output, spent.tokens.thinking) == ("r1", "m", 50, 30)
 
 
 def test_a_fork_does_not_pay_for_its_parents_total():

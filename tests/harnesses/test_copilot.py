@@ -1,10 +1,11 @@
 import json
 import subprocess
+import time
 
 from breaker import hook
-from breaker.core.events import Compacted, Spent
-from breaker.core.verdict import Verdict
 from breaker.harnesses.copilot import hooks, tools, usage
+from breaker.model.events import Compacted, Spent
+from breaker.model.verdict import Verdict
 from tests.support.payloads import payload, payloads
 
 USAGE = {"model": "gpt-5.4", "inputTokens": 1000, "outputTokens": 50, "cacheReadTokens": 400}
@@ -23,7 +24,12 @@ def stand_in(reason):
 def test_usage_gives_the_window_and_the_tokens_of_the_agent_that_spent_them():
     seen, spent = read("session.usage_record", {"usage": USAGE | {"maxPromptTokens": 128_000}}, agentId="sub")
     assert (seen.model, seen.window) == ("gpt-5.4", 128_000)
-    assert (spent.agent, spent.input, spent.cache_read, spent.output) == ("sub", 600, 400, 50)
+    assert (spent.agent, spent.tokens.input, spent.tokens.cache_read, spent.tokens.output) == (
+        "sub",
+        600,
+        400,
+        50,
+    )
 
 
 def test_only_a_compaction_that_succeeds_is_one():
@@ -55,12 +61,12 @@ def test_the_command_that_stands_in_for_a_halted_one_does_nothing_whatever_the_r
 
 
 def test_only_the_stand_ins_permission_is_refused(machine):
-    hook.respond("copilot", payload("copilot", "PreToolUse", machine))
+    hook.respond("copilot", payload("copilot", "PreToolUse", machine), time.time())
     request = payload(
         "copilot", "permissionRequest", machine, sessionId=payloads("copilot")["Stop"]["session_id"]
     )
-    assert hook.respond("copilot", request) is None
-    reply = hook.respond("copilot", request | {"toolInput": stand_in("It loops.")})
+    assert hook.respond("copilot", request, time.time()) is None
+    reply = hook.respond("copilot", request | {"toolInput": stand_in("It loops.")}, time.time())
     assert reply == {"behavior": "deny", "message": "It loops.", "interrupt": True}
 
 

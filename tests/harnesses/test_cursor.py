@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import time
 
 import pytest
 
@@ -15,7 +16,9 @@ class Cursor:
 
     def send(self, name, **changes):
         sent = payload("cursor", name, self.machine, **changes)
-        replies = [reply for harness in self.installed_for if (reply := hook.respond(harness, sent))]
+        replies = [
+            reply for harness in self.installed_for if (reply := hook.respond(harness, sent, time.time()))
+        ]
         assert len(replies) <= 1
         return replies[0] if replies else {}
 

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from breaker.core.events import Compacted, Prompted, Spent
 from breaker.harnesses.gemini import hooks, tools, usage
+from breaker.model.events import Compacted, Prompted, Spent
 from tests.support.payloads import payloads
 
 TOKENS = {"input": 1000, "output": 50, "cached": 400, "thoughts": 7, "tool": 0, "total": 1057}
@@ -26,7 +26,12 @@ def shell_result(content):
 
 def test_cached_tokens_are_inside_input_and_thoughts_outside_output():
     spent = read(message("a", 1))[-1]
-    assert (spent.input, spent.cache_read, spent.output, spent.thinking_tokens) == (600, 400, 57, 7)
+    assert (spent.tokens.input, spent.tokens.cache_read, spent.tokens.output, spent.tokens.thinking) == (
+        600,
+        400,
+        57,
+        7,
+    )
 
 
 def test_a_message_that_is_written_three_times_has_its_characters_counted_once():

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from breaker.core.events import Finished, Prompted
 from breaker.harnesses.transcripts import Transcript, usual_files
+from breaker.model.events import Finished, Prompted
 from tests.support.payloads import transcript
 
 PLACES = {
@@ -24,7 +24,7 @@ def path(request, machine):
 
 
 def test_it_is_found_for_its_own_project_alone(path, machine):
-    assert usual_files() == usual_files(str(machine.project)) == [path]
+    assert usual_files() == usual_files(machine.project) == [path]
     assert usual_files(str(machine.root / "another")) == []
 
 

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from breaker.core import events
 from breaker.harnesses.transcripts import NotATranscript, Transcript, is_within, usual_files
+from breaker.model import events
 from tests.support.history import PastClaude, past_codex
 
 
@@ -97,7 +97,7 @@ def test_a_projects_history(machine, monkeypatch):
     PastClaude(machine, "c", f"{machine.project}-other").prompt()
     past_codex(machine, "parent", 10)
     past_codex(machine, "child", 10, parent="parent")
-    found = usual_files(str(machine.project))
+    found = usual_files(machine.project)
     assert [path.name for path in found] == ["a.jsonl", "b.jsonl", "rollout-parent.jsonl"]
     assert list(Transcript(found[2]).subagent_files()) == ["child"]
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(own[0].parents[2].rename(machine.root / "moved")))

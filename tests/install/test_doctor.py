@@ -17,7 +17,7 @@ def problems(machine, monkeypatch):
     monkeypatch.setattr(invocation, "prefix", lambda: "breaker")
 
     def examine(*names, later=0):
-        subjects = doctor.examine(str(machine.project), list(names), [], time.time() + later).values()
+        subjects = doctor.examine(machine.project, list(names), [], time.time() + later).values()
         texts = [finding.text for findings in subjects for finding in findings if finding.level == "problem"]
         return [text.replace(str(machine.root), "") for text in texts]
 
@@ -40,7 +40,7 @@ BREAKAGES = {
         hooks_file(machine), '"PreToolUse": [', '"PreToolUse": [{"hooks": [{"type": "shell"}]},'
     ),
     "config broken": lambda machine: machine.configure(mdoe="brake"),
-    "paused": lambda machine: pause.save(str(machine.project), {pause.EVERY_SESSION: None}),
+    "paused": lambda machine: pause.save(machine.project, {pause.EVERY_SESSION: None}),
     "server gone": lambda machine: (machine.home / DATA_FOLDER / "mcp.sh").unlink(),
 }
 
@@ -75,7 +75,7 @@ def test_never_having_run_becomes_a_problem(machine, problems):
 def test_a_hook_error_is_a_problem_until_a_later_session_runs_without_it(machine, problems):
     init()
     ClaudeSession(machine).prompt()
-    logs.add_error(str(machine.project), "claude", "session-1", "No space left", time.time() + 0.001)
+    logs.add_error(machine.project, "claude", "session-1", "No space left", time.time() + 0.001)
     assert "No space left" in problems()[0]
     assert problems(later=25 * HOUR) == []
     time.sleep(0.003)  # errors are timed to the millisecond
@@ -102,7 +102,7 @@ def test_a_harness_that_is_asked_for_must_be_installed(problems):
 def test_obstacles_in_a_harnesss_own_settings(machine, harness, file, content, message):
     init(harness)
     put(machine.home / file, content)
-    assert message in " ".join(doctor.obstacles(harness, str(machine.project), str(machine.project)))
+    assert message in " ".join(doctor.obstacles(harness, machine.project, str(machine.project)))
 
 
 def test_a_byte_order_mark_stays_but_is_reported_where_it_voids_the_file(machine, problems):
@@ -114,7 +114,7 @@ def test_a_byte_order_mark_stays_but_is_reported_where_it_voids_the_file(machine
 def test_codex_in_a_worktree_reads_the_main_checkouts_hooks(machine):
     put(machine.project / ".git", f"gitdir: {machine.root}/main/.git/worktrees/project\n")
     init("codex")
-    found = doctor.obstacles("codex", str(machine.project), str(machine.project))
+    found = doctor.obstacles("codex", machine.project, str(machine.project))
     assert f"reads {machine.root}/main/.codex/hooks.json instead" in found[-1]
 
 

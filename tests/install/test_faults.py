@@ -5,10 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from breaker.edit import drafts
 from breaker.errors import BreakerError
 from breaker.harnesses import NAMES, presence
 from breaker.install import runtime
-from breaker.store import drafts
 from tests.support.settings import hooks_file, init, put, tree, uninstall
 
 # Dies just before its Nth rename outside the runtime's source.
@@ -38,14 +38,14 @@ def test_inits_at_once_lose_and_double_nothing(machine):
     assert tree(machine.project) == {}
 
 
-@pytest.mark.parametrize("moment", [1, 4, 5, 7, 8])
+@pytest.mark.parametrize("moment", [1, 2, 3, 4, 5])
 def test_a_kill_leaves_whole_files_and_the_next_init_finishes(machine, moment):
     put(hooks_file(machine), {"model": "opus"})
     put(hooks_file(machine, "codex"), "{}")
     before = tree(machine.project)
     assert machine.run(sys.executable, "-c", KILLED_INIT, moment).returncode == -signal.SIGKILL
     assert json.loads(hooks_file(machine).read_text())["model"] == "opus"
-    assert runtime.is_current() or not presence.installed(str(machine.project))
+    assert runtime.is_current() or not presence.installed(machine.project)
     init("claude", "codex", unattended=True)
     assert runtime.is_current()
     uninstall()

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from breaker.edit.drafts import Draft
 from breaker.harnesses import NAMES, presence
 from breaker.install import hook_entries, runtime
 from breaker.install.hook_entries import TAG
-from breaker.store.drafts import Draft
 from breaker.store.splice import Document
 from tests.support.settings import FOREIGN, HOOKS, VALUES, hooks_file, init, put, tree, uninstall, written
 
@@ -28,7 +28,7 @@ def edit(path, change):
 def test_a_new_file(machine, snapshot, harness):
     init(harness)
     assert hooks_file(machine, harness).read_text() == snapshot
-    assert presence.installed(str(machine.project)) == {harness: ["project"]}
+    assert presence.installed(machine.project) == {harness: ["project"]}
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -77,7 +77,7 @@ def test_every_harness_at_once(machine, user):
     before = tree(machine.root)
     init("all", user=user, mcp=True)
     scope = "user" if user else "project"
-    assert presence.installed(str(machine.project)) == {name: [scope] for name in NAMES}
+    assert presence.installed(machine.project) == {name: [scope] for name in NAMES}
     assert not init("all", user=user, mcp=True).changes
     assert not uninstall(user=not user).changes
     uninstall(user=user)

@@ -21,7 +21,7 @@ def test_unattended_means_brake_whatever_was_there(machine, user):
         put(machine.home / ".histori" / "config.json", users)
         put(machine.state / "config.json", projects | {"retentionDays": 9})
         init(user=user, unattended=True)
-        found = config.load(str(machine.project))
+        found = config.load(machine.project)
         assert (found.mode, found.preset, found.retention_days) == ("brake", "unattended", 9)
 
 
@@ -29,7 +29,7 @@ def test_unattended_means_brake_whatever_was_there(machine, user):
 def test_plain_init_never_downgrades(machine, first, second):
     init(user=first, unattended=True, strict=True)
     init(user=second)
-    found = config.load(str(machine.project))
+    found = config.load(machine.project)
     assert (found.mode, found.strict) == ("brake", True)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from breaker.harnesses import NAMES
-from breaker.install import rehearsal, runtime
+from breaker.install import runtime, self_test
 from tests.support.claude import ClaudeSession
 from tests.support.settings import brakes, hooks_file, init, installed_command, put
 
@@ -27,7 +27,7 @@ def change_the_source(monkeypatch, text):
 
 def test_every_harness_passes_its_rehearsal():
     runtime.install()
-    assert [rehearsal.failure(name) for name in NAMES] == [""] * len(NAMES)
+    assert [self_test.failure(name) for name in NAMES] == [""] * len(NAMES)
 
 
 def test_odd_characters_in_home_and_project(machine, monkeypatch):
@@ -69,20 +69,6 @@ def test_a_worktree_and_a_cleaned_checkout(machine, user):
     assert brakes(session(machine, user))
 
 
-def test_hooks_need_no_source_and_write_no_bytecode(machine):
-    init(unattended=True)
-    shutil.rmtree(runtime.folder() / "breaker")
-    assert brakes(session(machine))
-    assert not list(machine.home.rglob("__pycache__"))
-
-
-def test_a_lost_bundle_only_costs_time(machine):
-    init(unattended=True)
-    next(runtime.folder().glob("*.bundle")).write_bytes(b"")
-    assert not runtime.is_current()
-    assert brakes(session(machine))
-
-
 @pytest.mark.parametrize(
     "launcher",
     [
@@ -111,12 +97,12 @@ def test_without_a_runtime_the_input_is_still_taken():
     assert hook.returncode == 0
 
 
-@pytest.mark.parametrize("script", [None, "exit 1", "printf 00000d0a"])
-def test_a_system_python_that_is_missing_broken_or_different_is_passed_over(machine, script):
+@pytest.mark.parametrize("script", [None, "exit 1"])
+def test_a_system_python_that_is_missing_or_broken_is_passed_over(machine, script):
     if script:
         put(machine.root / "python", f"#!/bin/sh\n{script}").chmod(0o700)
-    assert not runtime._runs_our_bytecode(str(machine.root / "python"))
-    assert runtime._runs_our_bytecode(sys.executable)
+    assert not runtime._runs_the_hook(str(machine.root / "python"))
+    assert runtime._runs_the_hook(sys.executable)
 
 
 def test_the_interpreter_is_in_no_virtual_environment(machine):
@@ -125,14 +111,14 @@ def test_the_interpreter_is_in_no_virtual_environment(machine):
     assert not Path(runtime.interpreter()).read_bytes().startswith(b"#!")
 
 
-@pytest.mark.parametrize("pattern", ["breaker/hook.py", "*.bundle", "start.*.pyc", "../hook.sh"])
+@pytest.mark.parametrize("pattern", ["breaker/hook.py", "__main__.py", "../hook.sh"])
 def test_damage_is_found_and_mended(pattern):
     runtime.install()
     next(runtime.folder().glob(pattern)).write_text("damaged")
     assert not runtime.is_current()
     runtime.install()
     assert runtime.is_current()
-    assert rehearsal.failure("claude") == ""
+    assert self_test.failure("claude") == ""
 
 
 def test_an_upgrade_keeps_the_last_runtime_for_running_hooks(monkeypatch):
@@ -161,14 +147,13 @@ def test_hooks_work_at_every_step_of_an_upgrade(machine, monkeypatch):
     change_the_source(monkeypatch, "new")
     monkeypatch.setattr(runtime, "write", write_then_ask)
     runtime.install()
-    assert len(denied) >= 5
+    assert len(denied) >= 2
     assert all(denied)
 
 
-def test_the_rehearsal_warms_the_pattern_cache_and_leaves_no_state(machine):
+def test_the_self_test_leaves_no_state(machine):
     runtime.install()
-    rehearsal.failure("claude")
-    assert list(runtime.folder().glob("patterns-*"))
+    assert self_test.failure("claude") == ""
     assert not list(machine.root.rglob(".histori"))
 
 

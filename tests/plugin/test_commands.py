@@ -133,7 +133,7 @@ def test_the_nearest_settings_say_whether_the_plugin_is_on(machine):
     def write(path, text):
         path.parent.mkdir(exist_ok=True)
         path.write_text(text)
-        return [is_enabled(harness, str(machine.project)) for harness in ("claude", "codex")]
+        return [is_enabled(harness, machine.project) for harness in ("claude", "codex")]
 
     on, off = (json.dumps({"enabledPlugins": {"breaker@histori": value}}) for value in (True, False))
     assert write(machine.home / ".claude" / "settings.json", "\ufeff" + on) == [True, False]

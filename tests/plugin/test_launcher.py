@@ -66,7 +66,7 @@ def test_it_finds_a_newer_python_once_and_brakes_a_loop(machine, folder, session
     assert denials(session) == [False, False, False, True]
     assert probes.read_text() == "ran\n"
     assert sorted(folder.rglob("*")) == before
-    assert list(data(machine).glob("code-*/*.bundle")) and list(data(machine).glob("patterns-*"))
+    assert list(data(machine).glob("bytecode/**/hook.*.pyc"))
     assert data(machine).stat().st_mode & 0o777 == 0o700
 
 
@@ -87,7 +87,7 @@ def test_without_a_python_it_warns_once_a_day_and_starts_when_there_is_one(machi
 def test_a_change_to_a_local_clone_takes_effect_at_once(machine, folder, session):
     plugin.offer_python(machine, sys.executable)
     assert denials(session)[-1]
-    messages = folder / "src/breaker/core/messages.py"
+    messages = folder / "src/breaker/engine/messages.py"
     messages.write_text(messages.read_text().replace("denied this call", "turned this down"))
     assert "turned this down" in session.bash("make", FAILURE).reason
 

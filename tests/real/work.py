@@ -1,7 +1,7 @@
 """Scripts that the tests of several harnesses share."""
 
-from breaker.core.events import Finished
-from breaker.lean.record import decode
+from breaker.model.events import Finished
+from breaker.store.journal import decode
 from tests.real.steps import Edit, Read, Shell, Write
 
 
@@ -55,5 +55,5 @@ def detectors(machine):
 def results(machine):
     """The status of each result in the project's one journal."""
     (journal,) = (machine.state / "sessions").glob("*.jsonl")
-    records = map(decode, journal.read_bytes().splitlines())
+    records = decode(journal.read_bytes().splitlines())
     return [record.result.status for record in records if isinstance(record, Finished)]

@@ -1,7 +1,7 @@
 import pytest
 
-from breaker.lean.record import decode
-from breaker.live.heartbeat import Beat
+from breaker.features.heartbeat import Beat
+from breaker.model.records import decode_all
 from breaker.run.monitor import FIRST_HOOK_SECONDS, GRACE_SECONDS, NO_HOOKS, PARENT_GRACE_SECONDS, Monitor
 from tests.support.claude import ClaudeSession
 
@@ -67,7 +67,7 @@ def test_silence_counts_only_while_the_model_is_awaited(machine, monkeypatch, la
     last_step(agent)
     monitor = Monitor(print, None, 60)
     for line in log.read_bytes().splitlines():
-        monitor.hear(decode(line))
+        monitor.hear(next(decode_all([line], Beat)))
     assert ends_after(monitor, 60) == stalls
 
 

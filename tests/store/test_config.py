@@ -2,13 +2,13 @@ import json
 
 import pytest
 
+from breaker.model.config import SETTINGS
 from breaker.store import config
-from breaker.store.config_keys import KEYS
 from tests.support.claude import ClaudeSession
 
 
 def load(machine):
-    return config.load(str(machine.project))
+    return config.load(machine.project)
 
 
 def write(machine, data):
@@ -32,7 +32,7 @@ def test_the_environment_over_the_project_over_the_user_over_the_preset(machine,
 
 def test_every_default_is_a_valid_value(machine):
     defaults = load(machine)
-    values = {key: getattr(defaults, field) for key, (field, _) in KEYS.items()}
+    values = {key: defaults.value(key) for key in SETTINGS}
     assert config.flatten(values, "defaults") == values
 
 

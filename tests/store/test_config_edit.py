@@ -1,8 +1,8 @@
 import pytest
 
+from breaker.edit.config_edit import set_keys
 from breaker.errors import BreakerError
 from breaker.store import config
-from breaker.store.config_edit import set_keys
 from tests.support.settings import put
 
 
@@ -16,14 +16,14 @@ from tests.support.settings import put
 )
 def test_the_rest_of_the_file_stays(machine, before, after):
     path = put(machine.state / "config.json", before)
-    set_keys(str(machine.project), {"budget.softPct": 5})
+    set_keys(machine.project, {"budget.softPct": 5})
     assert path.read_bytes() == after.encode()
-    assert config.load(str(machine.project)).soft_pct == 5
+    assert config.load(machine.project).soft_pct == 5
 
 
 def test_a_bad_value_writes_nothing(machine):
     with pytest.raises(BreakerError, match="mode must be"):
-        set_keys(str(machine.project), {"mode": "loud"})
+        set_keys(machine.project, {"mode": "loud"})
     assert not machine.state.exists()
 
 
@@ -33,7 +33,7 @@ def test_the_users_link_is_followed_and_a_projects_is_not(machine):
         folder.mkdir()
     (machine.state / "config.json").symlink_to(target)
     with pytest.raises(BreakerError, match="symbolic link"):
-        set_keys(str(machine.project), {"mode": "brake"})
+        set_keys(machine.project, {"mode": "brake"})
     assert target.read_text() == "{}"
 
     (link := machine.home / ".histori" / "config.json").symlink_to(target)

@@ -1,6 +1,6 @@
 import pytest
 
-from breaker.store.folders import find_project
+from breaker.store.paths import find_project
 from tests.support.claude import ClaudeSession
 
 
@@ -18,7 +18,7 @@ from tests.support.claude import ClaudeSession
 def test_the_project_of_a_launch_folder(machine, existing, project):
     for folder in [*existing, "a/b/c"]:
         (machine.home / folder).mkdir(parents=True, exist_ok=True)
-    assert find_project(str(machine.home / "a/b/c")) == str(machine.home / project)
+    assert find_project(str(machine.home / "a/b/c")) == machine.home / project
 
 
 def test_state_is_private_and_only_the_config_is_seen_by_git(machine):

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from breaker.core.config import Config
-from breaker.live.session import reset
+from breaker.model.config import Config
+from breaker.session import reset
 from breaker.store import curves, journal, logs, pause, summaries
 from breaker.store.stamp import stamp
 from tests.support.claude import ClaudeSession
@@ -20,7 +20,7 @@ def project(machine):
     shutil.copytree(STORED / "user", machine.home / ".histori")
     shutil.copytree(STORED / "project", machine.state)
     for path in machine.state.rglob("*.json"):  # a stamp is valid in one folder only
-        path.write_text(path.read_text().replace(stamp("/home/user/project"), stamp(str(machine.project))))
+        path.write_text(path.read_text().replace(stamp("/home/user/project"), stamp(machine.project)))
     return str(machine.project)
 
 
@@ -28,7 +28,7 @@ def test_a_session_goes_on_from_its_journal_with_its_goal(project, machine):
     path = journal.path_of(project, "claude", "one")
     assert len(list(journal.read(path))) == len(Path(path).read_text().splitlines())
     session = journal.peek(path, Config())
-    assert (session.calls, session.ledger.input, session.ledger.output) == (9, 1000, 500)
+    assert (session.calls, session.ledger.tokens.input, session.ledger.tokens.output) == (9, 1000, 500)
     agent = ClaudeSession(machine, "one")
     assert "at call 8 (D2" in agent.bash("ls").reason
     assert "Make the importer accept CSV files." in agent.start("compact").context
@@ -42,7 +42,7 @@ def test_incidents(project, machine):
 def test_summaries(project, machine):
     shutil.rmtree(machine.state / "sessions")
     (summary,) = summaries.kept(project)
-    assert (summary.halted, summary.incidents, summary.total.tokens) == (True, {"D2": 1}, 51_500)
+    assert (summary.halted, summary.incidents, summary.total.tokens.total) == (True, {"D2": 1}, 51_500)
     assert json.loads(machine.breaker("sessions", "--json").stdout)["calls"] == 9
 
 

@@ -6,7 +6,7 @@ import sys
 import time
 
 from breaker import hook
-from breaker.lean.clock import format_time
+from breaker.model.times import format_time
 
 HOOK = [sys.executable, "-c", "from breaker.hook import main; main('claude')"]
 _ids = itertools.count(1)
@@ -67,7 +67,7 @@ class ClaudeSession:
     def send(self, event, **fields):
         payload = self.payload(event, **fields)
         if not self.command:
-            return Reply(hook.respond("claude", json.loads(json.dumps(payload))) or {})
+            return Reply(hook.respond("claude", json.loads(json.dumps(payload)), time.time()) or {})
         done = self.machine.run(*self.command, stdin=json.dumps(payload))
         assert (done.returncode, done.stderr) == (0, "")
         return Reply(json.loads(done.stdout or "{}"))

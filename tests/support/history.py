@@ -4,8 +4,9 @@ import itertools
 import json
 import re
 
-from breaker.core import price_table
-from breaker.lean.clock import format_time
+from breaker.model.times import format_time
+from breaker.spend import price_table
+from breaker.state.fatigue import Curve
 from breaker.store import curves
 from tests.support.screens import START
 
@@ -91,4 +92,5 @@ def undated(screen):
 def learn(model="claude-opus-5-6", window="200k", knee=12, sessions=6):
     """Counts whose rate is 5 in 100 below bucket `knee`, and 20 from it on."""
     for _ in range(sessions):
-        curves.add({f"{model} {window}": {str(n): [20, 1 if n < knee else 4] for n in range(1, 19)}}, [])
+        buckets = {str(n): [20, 1 if n < knee else 4] for n in range(1, 19)}
+        curves.add([Curve(model=model, window=window, sessions=1, buckets=buckets)])

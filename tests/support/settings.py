@@ -59,7 +59,7 @@ def put(path, content):
 
 
 def hooks_file(machine, harness="claude", user=False):
-    return machine.root / setup(harness).hooks_file(None if user else str(machine.project))
+    return machine.root / setup(harness).hooks_file(None if user else machine.project)
 
 
 def tree(folder, leave_out=(".histori", ".local")):

@@ -216,5 +216,5 @@ def test_a_fault_in_mid_run_warns_and_lets_the_loop_go_on(tracker, machine):
 def test_it_imports_nothing_of_the_cli():
     code = "import sys, breaker.track as t; t.Tracker('s').record('ls', True); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert "breaker.live.session" in loaded
+    assert "breaker.session" in loaded
     assert not {"breaker.cli", "typer", "rich", "tomlkit", "mcp"}.intersection(loaded)

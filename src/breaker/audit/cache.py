@@ -2,22 +2,24 @@
 
 import os
 from contextlib import suppress
+from dataclasses import dataclass, field
 from typing import Any
 
 from breaker import __version__
-from breaker.core import price_table
 from breaker.errors import BreakerError
-from breaker.lean.digest import digest
-from breaker.lean.record import Record, decode, encode
-from breaker.store import files
-from breaker.store.folders import user_folder
+from breaker.model.hashes import digest
+from breaker.model.records import Record, build, decode_all, encode
+from breaker.spend import price_table
+from breaker.store import files, journal
+from breaker.store.paths import user_folder
 
 _MAX_BYTES = 1 << 30
 
 
-class CacheFile(Record):
+@dataclass(kw_only=True)
+class CacheFile:
     version: str = ""
-    entries: dict[str, Any] = {}
+    entries: dict[str, Any] = field(default_factory=dict)
 
 
 class Cache:
@@ -25,21 +27,22 @@ class Cache:
 
     def __init__(self, scope: str) -> None:
         self._path = _path_of(scope)
-        self._version = digest(__version__, price_table.TABLE, price_table.DATE)
+        self._version = digest(__version__, str(journal.FORMAT), price_table.TABLE, price_table.DATE)
         self._old = self._load()
         self._new: dict[str, Any] = {}
         self._changed = False
 
-    def earlier(self, path: str) -> Any:
+    def earlier(self, path: str, kind: type[Record]) -> Record | None:
         """The value from the last run, valid or not; None if there is none."""
-        return self._old.get(path, ("", None))[1]
+        return build(kind, self._old[path][1]) if path in self._old else None
 
-    def get(self, path: str, stamp: str) -> Any:
+    def get(self, path: str, stamp: str, kind: type[Record]) -> Record | None:
         if path not in self._old or self._old[path][0] != stamp:
             return None
-        return self._new.setdefault(path, self._old[path])[1]
+        self._new.setdefault(path, self._old[path])
+        return self.earlier(path, kind)
 
-    def put(self, path: str, stamp: str, value: Record) -> None:
+    def put(self, path: str, stamp: str, value: object) -> None:
         self._new[path] = stamp, value
         self._changed = True
 
@@ -52,8 +55,8 @@ class Cache:
 
     def _load(self) -> dict[str, Any]:
         with suppress(OSError, BreakerError, ValueError, TypeError):
-            stored = decode(files.read(self._path, _MAX_BYTES) or b"null")
-            if isinstance(stored, CacheFile) and stored.version == self._version:
+            stored = next(decode_all([files.read(self._path, _MAX_BYTES) or b"null"], CacheFile), None)
+            if stored and stored.version == self._version:
                 return stored.entries
         return {}
 

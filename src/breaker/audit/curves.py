@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 from breaker import __version__
-from breaker.core.fatigue import BUCKET_TOKENS
-from breaker.core.knee import Curve, Knee, find_knee
-from breaker.core.prices import public_name
+from breaker.detect.knee import Knee, find_knee
 from breaker.errors import BreakerError
-from breaker.lean.record import Record
+from breaker.spend.prices import public_name
+from breaker.state.fatigue import BUCKET_TOKENS, Curve
 from breaker.store import curves
 
 LICENSE = "CC0-1.0"
@@ -19,7 +19,8 @@ _MAX_COLUMNS = 34
 _WINDOW = re.compile(r"[0-9]{1,4}(\.[0-9]{1,3})?[kM]")
 
 
-class Column(Record):
+@dataclass(kw_only=True)
+class Column:
     tokens: int
     """The least context size in it."""
     calls: int
@@ -27,7 +28,8 @@ class Column(Record):
     """Signal weight per 100 calls; None if there are too few."""
 
 
-class Chart(Record):
+@dataclass(kw_only=True)
+class Chart:
     curve: Curve
     knee: Knee | None
     step: int

@@ -2,14 +2,14 @@
 
 import os
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import islice
+from pathlib import Path
 
 from breaker.audit.lookup import header
-from breaker.core import events
-from breaker.core.config import Config
-from breaker.core.state import Session
-from breaker.errors import BreakerError
-from breaker.lean.record import Record, decode_all
+from breaker.model import events
+from breaker.model.config import Config
+from breaker.state.session import Session
 from breaker.store import files, journal
 
 _QUIET_SECONDS = 1800
@@ -28,7 +28,8 @@ _ACTIVITIES: dict[type[events.Event], str] = {
 }
 
 
-class Glance(Record):
+@dataclass(kw_only=True)
+class Glance:
     harness: str
     id: str
     state: Session
@@ -38,7 +39,7 @@ class Glance(Record):
     active_at: float
 
     def is_running(self, now: float) -> bool:
-        in_call = any(not flight.denied for agent in self.state.agents.values() for flight in agent.in_flight)
+        in_call = any(not attempt.denied for agent in self.state.agents.values() for attempt in agent.pending)
         patience = _LONGEST_CALL_SECONDS if in_call and self.activity != "idle" else _QUIET_SECONDS
         return self.activity != "ended" and now - self.active_at < patience
 
@@ -49,10 +50,7 @@ def glance(path: str, config: Config) -> Glance | None:
     tail = list(_tail(path))
     telling = (each for each in tail if type(each) in _ACTIVITIES)
     last = next((each for each in telling if not (each.agent and isinstance(each, events.Stopped))), opened)
-    try:
-        state = journal.peek(path, config)
-    except (TypeError, AttributeError) as error:
-        raise BreakerError(f"{path} holds a record that breaker cannot use ({error}). Delete it.") from None
+    state = journal.peek(path, config)
     activity = _ACTIVITIES.get(type(last), "idle")
     return Glance(
         harness=opened.harness,
@@ -70,7 +68,7 @@ def last_activity(path: str) -> float:
     return next(times, 0) or os.path.getmtime(path)
 
 
-def lately(project: str, config: Config, now: float, seconds: float = _LONGEST_CALL_SECONDS) -> list[Glance]:
+def lately(project: Path, config: Config, now: float, seconds: float = _LONGEST_CALL_SECONDS) -> list[Glance]:
     """The sessions whose journals were written in that time, the latest first."""
     found = []
     for path in journal.paths(project):
@@ -88,5 +86,4 @@ def latest(journals: list[str], config: Config) -> Glance | None:
 
 
 def _tail(path: str) -> Iterator[events.Event]:
-    records = decode_all(islice(files.lines_backwards(path), _TAIL), events.Event)
-    return (record for record in records if isinstance(record.at, int | float))
+    return journal.decode(islice(files.lines_backwards(path), _TAIL))

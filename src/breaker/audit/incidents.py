@@ -1,18 +1,19 @@
 """Choosing incidents from `incidents.jsonl`, and folding the repeats of an episode."""
 
+import json
 import mmap
 import os
 import sys
 import time
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from itertools import islice
+from pathlib import Path
 
-from breaker.core.detectors import NAMES
-from breaker.core.wording import quote
 from breaker.errors import BreakerError
-from breaker.lean import json
-from breaker.lean.clock import parse_time
-from breaker.lean.record import Record
+from breaker.model.incidents import NAMES
+from breaker.model.times import parse_time
+from breaker.model.wording import quote
 from breaker.store import files, logs
 
 # Hooks run at once and clocks go back, so the log is only nearly in order of time.
@@ -23,7 +24,8 @@ _READ_BEYOND = 60
 _POLL_SECONDS = 0.3
 
 
-class Incident(Record):
+@dataclass(kw_only=True)
+class Logged:
     entry: dict[str, object]
     """The line as it is stored."""
     at: float
@@ -39,8 +41,9 @@ class Incident(Record):
     excerpt: str
 
 
-class Episode(Record):
-    incidents: list[Incident]
+@dataclass(kw_only=True)
+class Episode:
+    incidents: list[Logged]
     """Newest first."""
     reach: int = 0
     """How many incidents back its oldest is."""
@@ -48,13 +51,14 @@ class Episode(Record):
     """It may have older incidents than were read."""
 
 
-class Filter(Record):
+@dataclass(kw_only=True)
+class Filter:
     session: str = ""
     """The start of an id."""
-    detectors: list[str] = []
+    detectors: list[str] = field(default_factory=list)
     since: float = 0.0
 
-    def admits(self, incident: Incident) -> bool:
+    def admits(self, incident: Logged) -> bool:
         return (
             incident.session.startswith(self.session)
             and incident.at >= self.since
@@ -71,11 +75,11 @@ def parse_detector(text: str) -> str:
     raise BreakerError(f"There is no detector '{quote(text, 40)}'. Choose from {choices}.")
 
 
-def log_path(project: str) -> str:
+def log_path(project: Path) -> str:
     return os.path.join(files.locate(project), logs.INCIDENTS)
 
 
-def newest(project: str, wanted: Filter) -> Iterator[Incident]:
+def newest(project: Path, wanted: Filter) -> Iterator[Logged]:
     # Parsing is what takes the time, so only lines that can match are looked at.
     if wanted.session.isascii() and wanted.session:
         lines = _lines_holding(log_path(project), json.dumps(wanted.session)[:-1].encode())
@@ -92,7 +96,7 @@ def newest(project: str, wanted: Filter) -> Iterator[Incident]:
             yield incident
 
 
-def latest_episodes(project: str, wanted: Filter, limit: int) -> tuple[list[Episode], bool]:
+def latest_episodes(project: Path, wanted: Filter, limit: int) -> tuple[list[Episode], bool]:
     """Up to `limit` episodes (0 for all), newest first, and whether there are older incidents."""
     episodes: list[Episode] = []
     latest: dict[tuple[str, ...], Episode] = {}
@@ -113,10 +117,10 @@ def latest_episodes(project: str, wanted: Filter, limit: int) -> tuple[list[Epis
     return episodes[: limit or None], 0 < limit < len(episodes)
 
 
-def latest_entries(project: str, wanted: Filter, limit: int) -> Iterator[dict[str, object]]:
+def latest_entries(project: Path, wanted: Filter, limit: int) -> Iterator[dict[str, object]]:
     """Up to `limit` incidents (0 for all) as they are stored, oldest first."""
     if limit:
-        found: Iterable[Incident] = reversed(list(islice(newest(project, wanted), min(limit, sys.maxsize))))
+        found: Iterable[Logged] = reversed(list(islice(newest(project, wanted), min(limit, sys.maxsize))))
     else:
         found = _oldest(log_path(project), wanted)
     return (incident.entry for incident in found)
@@ -125,16 +129,16 @@ def latest_entries(project: str, wanted: Filter, limit: int) -> Iterator[dict[st
 class Follower:
     """The incidents that are written from now on, also to a log that is deleted and begun again."""
 
-    def __init__(self, project: str, wanted: Filter) -> None:
+    def __init__(self, project: Path, wanted: Filter) -> None:
         self._path, self._wanted = log_path(project), wanted
         self._offset = os.path.getsize(self._path) if os.path.exists(self._path) else 0
 
-    def __iter__(self) -> Iterator[Incident]:
+    def __iter__(self) -> Iterator[Logged]:
         while True:
             yield from self.poll()
             time.sleep(_POLL_SECONDS)
 
-    def poll(self) -> list[Incident]:
+    def poll(self) -> list[Logged]:
         try:
             with files.open_file(self._path, os.O_RDONLY) as file:
                 if file.seek(0, os.SEEK_END) < self._offset:
@@ -158,22 +162,22 @@ def _lines_holding(path: str, text: bytes) -> Iterator[bytes]:
                     yield log.readline()
 
 
-def _oldest(path: str, wanted: Filter) -> Iterator[Incident]:
+def _oldest(path: str, wanted: Filter) -> Iterator[Logged]:
     if os.path.lexists(path):
         with files.open_file(path, os.O_RDONLY) as file:
             yield from _admitted(files.lines(file), wanted)
 
 
-def _admitted(lines: Iterable[bytes], wanted: Filter) -> Iterator[Incident]:
+def _admitted(lines: Iterable[bytes], wanted: Filter) -> Iterator[Logged]:
     return filter(wanted.admits, filter(None, map(_parse, lines)))
 
 
-def _parse(line: bytes) -> Incident | None:
+def _parse(line: bytes) -> Logged | None:
     """None for a line that is torn, or is no incident."""
     try:
         entry = json.loads(line)
         evidence = entry.get("evidence") or {}
-        return Incident(
+        return Logged(
             entry=entry,
             at=parse_time(entry["time"]),
             harness=str(entry.get("harness", "")),

@@ -3,10 +3,11 @@
 import os
 from collections.abc import Iterable
 from itertools import pairwise
+from pathlib import Path
 
-from breaker.core.events import Opened
-from breaker.core.wording import quote
 from breaker.errors import BreakerError
+from breaker.model.events import Opened
+from breaker.model.wording import quote
 from breaker.store import journal
 
 _SHORT_ID = 8
@@ -51,11 +52,11 @@ def header(path: str) -> Opened | None:
     return Opened(at=first.at, harness=harness, session=session)  # its first line was torn
 
 
-def sessions(project: str) -> list[Opened]:
+def sessions(project: Path) -> list[Opened]:
     """The project's sessions, the one active last first."""
     return [opened for path in journal.paths(project) if (opened := header(path))]
 
 
-def find_session(project: str, prefix: str) -> Opened:
+def find_session(project: Path, prefix: str) -> Opened:
     known = {opened.session: opened for opened in reversed(sessions(project))}
     return known[by_prefix(prefix, known)]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from datetime import date, timedelta
 
-from breaker.core.summary import SLOT_SECONDS, Summary
+from breaker.spend.summary import SLOT_SECONDS, Summary
 
 _MAX_DAYS = 31
 _MAX_WEEKS = 26

@@ -2,15 +2,17 @@
 
 import os
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 
-from breaker.core import engine, events
-from breaker.core.config import Config, from_preset
-from breaker.core.ledger import Ledger
-from breaker.core.state import Session, new_session
-from breaker.core.wording import quote
+from breaker.engine.fold import fold
 from breaker.errors import BreakerError
 from breaker.harnesses.transcripts import NotATranscript, Transcript, usual_files
+from breaker.model import events
+from breaker.model.config import Config, resolve
+from breaker.model.wording import quote
+from breaker.spend.ledger import Ledger
+from breaker.state.session import Session
 from breaker.store import config as config_store
 
 _LABELS_KEPT = 512
@@ -22,7 +24,7 @@ _EVENTS_PER_REPORT = 1000
 class Replayed:
     """A trip, and what the agent went on to spend before the next human prompt."""
 
-    trip: events.Trip
+    trip: events.Incident
     evidence: dict[int, str]
     """The calls that led to it and the one that tripped, scrubbed, by number."""
     calls_after: int = 0
@@ -44,13 +46,13 @@ class Replay:
         return self.ledger.usd or None
 
 
-def settings(project: str, preset: str | None, *, strict: bool) -> Config:
+def settings(project: Path, preset: str | None, *, strict: bool) -> Config:
     """The project's config. A preset that is asked for brings its mode, and yields to set thresholds."""
-    asked: dict[str, object] = {"preset": preset, "mode": from_preset(preset).mode} if preset else {}
-    return config_store.load(project, **asked, **({"strict": True} if strict else {}))
+    asked: dict[str, object] = {"preset": preset, "mode": resolve({"preset": preset}).mode} if preset else {}
+    return config_store.load(project, asked | ({"strict": True} if strict else {}))
 
 
-def files_to_replay(paths: list[str], project: str) -> list[str]:
+def files_to_replay(paths: list[str], project: Path) -> list[str]:
     if not paths:
         return list(map(str, usual_files(project)))
     return [file for path in paths for file in (_transcripts_in(path) if os.path.isdir(path) else [path])]
@@ -77,7 +79,7 @@ def _transcripts_in(folder: str) -> list[str]:
 
 def replay(path: str, config: Config, progress: Callable[[int], None] = lambda _: None) -> Replay:
     """One session with its subagents. `progress` gets the bytes read. Raises NotATranscript or OSError."""
-    transcript, session = Transcript(path), new_session()
+    transcript, session = Transcript(path), Session()
     found = Replay(path, transcript.harness, transcript.opened.session, session.ledger)
     labels: dict[tuple[str, int], str] = {}
     this_turn: list[Replayed] = []
@@ -91,7 +93,7 @@ def replay(path: str, config: Config, progress: Callable[[int], None] = lambda _
             labels[event.agent, event.call.number] = event.call.label[:_LABEL_CHARS]
             if len(labels) > _LABELS_KEPT:
                 del labels[next(iter(labels))]
-        for trip in engine.fold(session, [event], config)[0].trips:
+        for trip in fold(session, [event], config)[0].incidents:
             if not isinstance(event, events.Attempted | events.Finished):
                 trip.call = max((number for agent, number in labels if agent == trip.agent), default=0)
             known = (number for number in (*trip.calls, trip.call) if (trip.agent, number) in labels)
@@ -99,7 +101,7 @@ def replay(path: str, config: Config, progress: Callable[[int], None] = lambda _
             this_turn.append(Replayed(trip, evidence, -session.calls, -session.ledger.usd))
             found.trips.append(this_turn[-1])
     _settle(this_turn, session)
-    found.ledger = session.ledger.but(latest={}, writing={}, turn_output={})  # only the totals are kept
+    found.ledger = replace(session.ledger, latest={}, writing={}, turn_output={})  # only the totals are kept
     found.calls, found.broken_lines = transcript.calls, transcript.broken
     return found
 

@@ -1,40 +1,42 @@
 """Every known session, from transcripts, journals and the summaries of pruned journals."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from functools import reduce
+from pathlib import Path
 
 from breaker.audit import transcribed
 from breaker.audit.cache import Cache, file_stamp, forget_goals
 from breaker.audit.projects import Projects
 from breaker.audit.skimming import GOAL_CHARS
-from breaker.core.summary import Summary, joined
-from breaker.core.wording import quote
 from breaker.errors import BreakerError
-from breaker.lean.record import Record
+from breaker.model.wording import quote
+from breaker.spend.summary import Summary, joined
 from breaker.store import goals, journal, summaries
 
 _EVERYWHERE = ""
 
 
-class Known(Record):
+@dataclass(kw_only=True)
+class Known:
     """A session, and where its details are."""
 
     summary: Summary
-    project: str = ""
-    """Empty if breaker has no state for it."""
+    project: Path | None = None
+    """None if breaker has no state for it."""
     journal: str = ""
-    transcripts: dict[str, str] = {}
+    transcripts: dict[str, str] = field(default_factory=dict)
     """By path, the hashes of the messages in it that are copies."""
 
 
 def known_sessions(
-    project: str, *, everywhere: bool = False, progress: transcribed.Progress = lambda done, total: None
+    project: Path, *, everywhere: bool = False, progress: transcribed.Progress = lambda done, total: None
 ) -> list[Known]:
     """The project's sessions, or all of the user's; the one that was active longest ago first."""
     projects = Projects(project)
-    if not projects.config(project).anchor_enabled:
-        forget_goals(_EVERYWHERE, project)
-    cache = Cache(_EVERYWHERE if everywhere else project)
+    if not projects.config(str(project)).anchor_enabled:
+        forget_goals(_EVERYWHERE, str(project))
+    cache = Cache(_EVERYWHERE if everywhere else str(project))
     found: dict[tuple[str, str], Known] = {}
     read = transcribed.read_all(None if everywhere else project, projects, cache, progress)
     for path, transcript in read.items():
@@ -44,7 +46,7 @@ def known_sessions(
         else:
             known = found[part.harness, part.session] = Known(summary=part)
         known.transcripts[path] = transcript.copied
-    others = {projects.of(known.summary.folder) for known in found.values()} - {"", project}
+    others = set(filter(None, (projects.of(known.summary.folder) for known in found.values()))) - {project}
     for each in [project, *sorted(others)]:
         try:
             for watched in _watched(each, projects, cache):
@@ -62,16 +64,16 @@ def _did_anything(summary: Summary) -> bool:
     return bool(summary.calls or summary.spend or summary.goal or summary.incidents)
 
 
-def _watched(project: str, projects: Projects, cache: Cache) -> Iterator[Known]:
-    config = projects.config(project)
+def _watched(project: Path, projects: Projects, cache: Cache) -> Iterator[Known]:
+    config = projects.config(str(project))
     parts: dict[tuple[str, str], list[Summary]] = {}
     journals = {}
-    for summary in summaries.kept(project):
-        parts.setdefault((summary.harness, summary.session), []).append(summary)
+    for kept in summaries.kept(project):
+        parts.setdefault((kept.harness, kept.session), []).append(kept)
     for path in journal.paths(project):
         try:
             stamp = f"{file_stamp(path)} {config.prices}"
-            if not (summary := cache.get(path, stamp)):
+            if not (summary := cache.get(path, stamp, Summary)):
                 cache.put(path, stamp, summary := summaries.of_journal(path, config.prices))
         except FileNotFoundError:
             continue  # pruned meanwhile
@@ -81,7 +83,7 @@ def _watched(project: str, projects: Projects, cache: Cache) -> Iterator[Known]:
     for key, each in parts.items():
         summary = reduce(_resumed, each)
         goal = goals.captured(project, summary.session) if config.anchor_enabled else None
-        summary = summary.but(folder=project, goal=quote(goal.text, GOAL_CHARS) if goal else "")
+        summary = replace(summary, folder=str(project), goal=quote(goal.text, GOAL_CHARS) if goal else "")
         yield Known(summary=summary, project=project, journal=journals.get(key, ""))
 
 
@@ -90,14 +92,15 @@ def _resumed(pruned: Summary, later: Summary) -> Summary:
     if (later.started, later.ended) == (pruned.started, pruned.ended):
         return later  # a kill came between keeping the summary and deleting the journal
     if later.started <= pruned.ended:  # the new journal has read the transcript from its start
-        pruned = pruned.but(spend=[], usd_by_slot={})
+        pruned = replace(pruned, spend=[], usd_by_slot={})
     return joined(pruned, later)
 
 
 def _with_transcript(watched: Known, transcribed: Known) -> Known:
     """The transcript knows what came before the hooks, and the journal what breaker did."""
     ours, theirs = watched.summary, transcribed.summary
-    summary = (theirs if theirs.spend else ours).but(
+    summary = replace(
+        (theirs if theirs.spend else ours),
         goal=ours.goal or theirs.goal,
         ended=max(ours.ended, theirs.ended),
         calls=max(ours.calls, theirs.calls),
@@ -105,4 +108,4 @@ def _with_transcript(watched: Known, transcribed: Known) -> Known:
         incidents=ours.incidents,
         halted=ours.halted,
     )
-    return watched.but(summary=summary, transcripts=transcribed.transcripts)
+    return replace(watched, summary=summary, transcripts=transcribed.transcripts)

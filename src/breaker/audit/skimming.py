@@ -1,20 +1,21 @@
 """Summing up one transcript with its subagents' files, without running the detectors."""
 
+import json
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 
 from breaker import harnesses
-from breaker.core.events import Attempted, Event, Prompted, Spent
-from breaker.core.summary import Summary, Tally
-from breaker.core.wording import quote
+from breaker.features.goal import is_substantive
 from breaker.harnesses.transcripts import NotATranscript, Transcript
-from breaker.lean import json
-from breaker.lean.clock import parse_time
-from breaker.lean.digest import digest
-from breaker.lean.record import Record
-from breaker.live.anchor import is_substantive
+from breaker.model.events import Attempted, Event, Prompted, Spent
+from breaker.model.hashes import digest
+from breaker.model.records import WRONG_SHAPE
+from breaker.model.times import parse_time
+from breaker.model.wording import quote
+from breaker.spend.summary import Summary, Tally
 
 GOAL_CHARS = 200
 _OPENING_LINES = 50
@@ -22,12 +23,13 @@ _SKIMMED = ("claude", "codex")
 """The adapters with a `skim` module. The others' transcripts are read in full."""
 
 
-class Skimmed(Record):
+@dataclass(kw_only=True)
+class Skimmed:
     summary: Summary
     """Its `session` is empty for a file that is no transcript."""
     messages: str = ""
     """The hashes of all message ids, copies included, with spaces between."""
-    span: list[float] = []
+    span: list[float] = field(default_factory=list)
     """The times of the first and the last line, which put a fork after its parent."""
 
 
@@ -59,7 +61,7 @@ def skim(path: str, copied: str, prices: dict[str, dict[str, float]], keep_goal:
             tally.add(event)
     except (NotATranscript, OSError):
         return Skimmed(summary=Summary())
-    summary = tally.summary(prices).but(goal=goal or short_goal)
+    summary = replace(tally.summary(prices), goal=goal or short_goal)
     return Skimmed(summary=summary, messages=" ".join(sorted(messages)), span=[first, last])
 
 
@@ -67,7 +69,7 @@ def _first_time(path: Path) -> float:
     """A fork's copies keep their times, but a line of its own may come before them."""
     with path.open("rb") as file:
         for line in islice(file, _OPENING_LINES):
-            with suppress(*harnesses.WRONG_SHAPE):
+            with suppress(*WRONG_SHAPE):
                 return parse_time(json.loads(line)["timestamp"])
     return 0.0
 
@@ -90,5 +92,5 @@ def _skim_file(harness: str, path: Path) -> Iterator[Event]:
         for line in file:
             try:
                 yield from skim_line(line, memory)
-            except harnesses.WRONG_SHAPE:
+            except WRONG_SHAPE:
                 continue

@@ -3,18 +3,21 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from breaker.audit.sessions import Known
 from breaker.audit.skimming import message_hash
-from breaker.core import engine, events
-from breaker.core.config import Config
-from breaker.core.state import new_session
-from breaker.core.summary import Tally
-from breaker.core.transitions import apply
-from breaker.core.wording import quote
+from breaker.engine.fold import fold
 from breaker.harnesses.transcripts import Transcript
-from breaker.lean.record import Record
+from breaker.model import events
+from breaker.model.calls import Call, Status
+from breaker.model.config import Config, Mode
+from breaker.model.incidents import Action, Scope
+from breaker.model.wording import quote
+from breaker.spend.summary import Tally
+from breaker.state.session import Session
+from breaker.state.transitions import apply
 from breaker.store import journal
 
 MIN_WASTED = 3
@@ -22,7 +25,8 @@ MIN_WASTED = 3
 _SAME_PROMPT_SECONDS = 5
 
 
-class Stretch(Record):
+@dataclass(kw_only=True)
+class Stretch:
     """Calls in a row. They are numbered across all agents, in the order of their attempts."""
 
     at: float
@@ -33,13 +37,14 @@ class Stretch(Record):
     kinds: dict[str, int]
     commonest: str
     """The call that it has most often."""
-    trips: list[events.Trip]
+    trips: list[events.Incident]
     tripped: list[int]
     """The calls that have those trips."""
     usd: float = 0.0
 
 
-class Timeline(Record):
+@dataclass(kw_only=True)
+class Timeline:
     entries: list[Stretch | events.Event]
     """Stretches, and between them human prompts, compactions, resets and trips that belong to no call."""
     calls: int
@@ -50,24 +55,25 @@ class Timeline(Record):
         return [entry for entry in self.entries if isinstance(entry, Stretch)]
 
     @property
-    def final_halt(self) -> events.Trip | None:
+    def final_halt(self) -> events.Incident | None:
         """The halt that the session ended on, with no prompt or reset after it."""
         for entry in reversed(self.entries):
             if isinstance(entry, events.Prompted | events.Reset):
                 break
             for trip in entry.trips[::-1] if isinstance(entry, Stretch) else [entry]:
-                if isinstance(trip, events.Trip) and trip.action == "halt":
+                if isinstance(trip, events.Incident) and trip.action == Action.HALT:
                     return trip
         return None
 
 
-class _Attempt(Record):
+@dataclass(kw_only=True)
+class _Attempt:
     at: float
-    call: events.Call
+    call: Call
     position: int = 0
     wasted: bool | None = None
     """None while it has no result."""
-    trips: list[events.Trip] = []
+    trips: list[events.Incident] = field(default_factory=list)
 
 
 def read_timeline(known: Known, config: Config) -> Timeline:
@@ -105,7 +111,7 @@ def _journalled(known: Known, config: Config) -> Iterator[events.Event]:
             labels[event.call.key] = event.call.label
         elif isinstance(event, events.Prompted) and event.human:
             prompts.append(event)
-    session = new_session()
+    session = Session()
     for record in journal.read(known.journal):
         apply(session, record, config)  # this gives each result its outcome
         if isinstance(record, events.Spent):
@@ -120,11 +126,11 @@ def _journalled(known: Known, config: Config) -> Iterator[events.Event]:
 
 def _replayed(known: Known, config: Config) -> Iterator[events.Event]:
     # Nothing was stopped, so the detectors only watch.
-    session, watching = new_session(), config.but(mode="warn", paused=False)
+    session, watching = Session(), replace(config, mode=Mode.WARN, paused=False)
     for event in _transcribed(known):
         if isinstance(event, events.Spent):
             event.message = message_hash(event)
-        yield from engine.fold(session, [event], watching)[1]
+        yield from fold(session, [event], watching)[1]
 
 
 def _transcribed(known: Known) -> Iterator[events.Event]:
@@ -137,7 +143,7 @@ def _course(records: Iterable[events.Event]) -> list[_Attempt | events.Event]:
     numbered: dict[tuple[str, int], _Attempt] = {}
     halted: set[str] = set()
     for record in records:
-        if isinstance(record, events.Trip) and record.action == "halt":
+        if isinstance(record, events.Incident) and record.action == Action.HALT:
             halted.add(record.agent)
         elif isinstance(record, events.Reset) or (isinstance(record, events.Prompted) and record.human):
             halted.clear()
@@ -150,16 +156,16 @@ def _course(records: Iterable[events.Event]) -> list[_Attempt | events.Event]:
                 course.append(new)
             case events.Finished() if attempt := numbered.get((record.agent, record.call.number)):
                 outcome = record.result.outcome
-                attempt.wasted = outcome.wasted if outcome else record.result.status == "denied"
-            case events.Trip() if attempt := numbered.get((record.agent, record.call)):
+                attempt.wasted = outcome.wasted if outcome else record.result.status == Status.DENIED
+            case events.Incident() if attempt := numbered.get((record.agent, record.call)):
                 attempt.trips.append(record)
                 # Some harnesses report no result for a call that is denied, or that fails.
-                for number in (*record.calls, record.call) if record.scope == "loop" else ():
+                for number in (*record.calls, record.call) if record.scope == Scope.LOOP else ():
                     if (evidence := numbered.get((record.agent, number))) and evidence.wasted is None:
                         evidence.wasted = True
             case events.Prompted(human=True):
-                course.append(record.but(text=quote(record.text, 200)))
-            case events.Trip() | events.Reset() | events.Compacted(agent=""):
+                course.append(replace(record, text=quote(record.text, 200)))
+            case events.Incident() | events.Reset() | events.Compacted(agent=""):
                 course.append(record)
     # A reader holds a subagent's last reply back until the end of the file.
     return sorted(course, key=lambda item: item.at)
@@ -187,5 +193,5 @@ def _is_waste(run: list[_Attempt]) -> bool:
     return bool(run[0].wasted) and (len(run) >= MIN_WASTED or any(attempt.trips for attempt in run))
 
 
-def _name(call: events.Call) -> str:
+def _name(call: Call) -> str:
     return call.label or " ".join([call.tool, *call.paths[:1]])

@@ -2,6 +2,8 @@
 
 import os
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from breaker import harnesses
@@ -9,7 +11,6 @@ from breaker.audit.cache import Cache, file_stamp
 from breaker.audit.projects import Projects
 from breaker.audit.skimming import Skimmed, skim
 from breaker.harnesses.transcripts import READABLE, recorded_folder
-from breaker.lean.record import Record
 
 Progress = Callable[[int, int], None]
 """Takes the number of files read so far, and of those to read."""
@@ -18,13 +19,15 @@ _PARALLEL_BYTES = 1 << 24
 _MAX_WORKERS = 4
 
 
-class CachedTranscript(Record):
+@dataclass(kw_only=True)
+class CachedTranscript:
     skimmed: Skimmed
     copied: str = ""
     """The hashes of the messages that were left out."""
 
 
-class _Source(Record):
+@dataclass(kw_only=True)
+class _Source:
     files: str
     """Their stamp."""
     folder: str
@@ -32,7 +35,7 @@ class _Source(Record):
 
 
 def read_all(
-    project: str | None, projects: Projects, cache: Cache, progress: Progress
+    project: Path | None, projects: Projects, cache: Cache, progress: Progress
 ) -> dict[str, CachedTranscript]:
     """By path, oldest first: the transcripts of a project, or of all."""
     sources = dict(_sources(project, cache))
@@ -46,12 +49,12 @@ def read_all(
         copied = " ".join(sorted(seen.intersection(messages)))
         seen.update(messages)
         if copied != found[path].copied:
-            again[path] = sources[path].but(copied=copied)
+            again[path] = replace(sources[path], copied=copied)
     found |= _read(again, projects, cache, progress)
     return {path: found[path] for path in paths if found[path].skimmed.summary.session}
 
 
-def _sources(project: str | None, cache: Cache) -> Iterator[tuple[str, _Source]]:
+def _sources(project: Path | None, cache: Cache) -> Iterator[tuple[str, _Source]]:
     for name in READABLE:
         format = harnesses.part(name, "transcript")
         for path in format.usual_files(project):
@@ -61,7 +64,7 @@ def _sources(project: str | None, cache: Cache) -> Iterator[tuple[str, _Source]]
                 files = file_stamp(path, *format.subagent_files(path).values())
             except OSError:
                 continue  # deleted meanwhile
-            earlier = cache.earlier(str(path))
+            earlier = cache.earlier(str(path), CachedTranscript)
             folder = (earlier and earlier.skimmed.summary.folder) or recorded_folder(path)
             yield str(path), _Source(files=files, folder=folder, copied=earlier.copied if earlier else "")
 
@@ -73,7 +76,7 @@ def _read(
     for path, source in sources.items():
         config = projects.config(source.folder)
         stamps[path] = f"{source.files} {config.anchor_enabled} {config.prices}"
-        if (cached := cache.get(path, stamps[path])) and cached.copied == source.copied:
+        if (cached := cache.get(path, stamps[path], CachedTranscript)) and cached.copied == source.copied:
             found[path] = cached
         else:
             jobs.append((path, source.copied, config.prices, config.anchor_enabled))

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from breaker.cli.output import say, show_verbatim
-from breaker.store.drafts import Draft
+from breaker.edit.drafts import Draft
 
 User = Annotated[
     bool, typer.Option("--user", help="Your own settings, for every project, not this project's.")

@@ -2,17 +2,18 @@
 
 import os
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from breaker import harnesses
-from breaker.core.wording import quote
 from breaker.errors import BreakerError
-from breaker.store.folders import find_project
+from breaker.model.wording import quote
+from breaker.store.paths import find_project
 
 
-def current_project() -> str:
+def current_project() -> Path:
     return find_project(os.getcwd())
 
 

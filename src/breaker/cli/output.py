@@ -10,7 +10,7 @@ from typing import Any
 
 import typer
 
-from breaker.core.wording import printable
+from breaker.model.wording import printable
 from breaker.views.layout import Line, Row, lay_out, paragraph, text_of
 
 _TONES: dict[str, dict[str, Any]] = {

@@ -3,21 +3,14 @@
 Each module is imported on its own, so that a hook loads nothing of installing or replaying.
 """
 
-from __future__ import annotations
+import importlib
+import json
+from typing import Any
 
-from breaker.lean import json
-from breaker.lean.digest import digest
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from breaker.harnesses.protocol import Hooks, Payload, Usage
+from breaker.harnesses.protocol import Hooks, Payload, Usage
+from breaker.model.hashes import digest
 
 NAMES = ("claude", "codex", "gemini", "copilot", "cursor")
-
-WRONG_SHAPE = (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError)
-"""What an adapter raises on a transcript line that is broken, or of a shape that it does not know."""
 
 
 def sender(installed_for: str, payload: Payload) -> str:
@@ -34,7 +27,7 @@ def sender(installed_for: str, payload: Payload) -> str:
 
 
 def fingerprint(payload: object) -> str:
-    """A `Delivery.id`, for a payload that tells its event from the session's others."""
+    """A `Request.id`, for a payload that tells its event from the session's others."""
     return digest(json.dumps(payload, sort_keys=True))
 
 
@@ -49,4 +42,4 @@ def usage(name: str) -> Usage:
 
 
 def part(name: str, module: str) -> Any:
-    return __import__(f"{__name__}.{name}.{module}", fromlist=["__name__"])
+    return importlib.import_module(f"{__name__}.{name}.{module}")

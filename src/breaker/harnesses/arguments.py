@@ -1,7 +1,5 @@
 """Numbers in a tool's arguments, which a model can give in any form."""
 
-from __future__ import annotations
-
 
 def number(value: object) -> int:
     """0 for anything but a whole number of a size that a file or a session can have."""

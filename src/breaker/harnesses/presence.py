@@ -1,14 +1,10 @@
 """Which harnesses have breaker's hooks in their settings. Lean enough for a hook."""
 
-from __future__ import annotations
-
 import os
+from pathlib import Path
 
 from breaker import harnesses
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from breaker.harnesses.setup_protocol import Json, Setup
+from breaker.harnesses.setup_protocol import Json, Setup
 
 DATA_FOLDER = ".local/share/histori-breaker"
 """Under the home folder. XDG_DATA_HOME is not followed: a harness may not have the same value."""
@@ -21,12 +17,12 @@ def setup(harness: str) -> Setup:
     return module
 
 
-def installed(project: str) -> dict[str, list[str]]:
+def installed(project: Path) -> dict[str, list[str]]:
     """For each harness that has our hooks, where they are: "project", "user" or both."""
     return {harness: found for harness in harnesses.NAMES if (found := scopes(harness, project))}
 
 
-def scopes(harness: str, project: str) -> list[str]:
+def scopes(harness: str, project: Path) -> list[str]:
     files = {setup(harness).hooks_file(project): "project", setup(harness).hooks_file(None): "user"}
     return [scope for file, scope in files.items() if mentions(file, f'{LAUNCHER}\\" {harness};')]
 

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any, Protocol
 
-from breaker.core.delivery import Delivery
-from breaker.core.events import Event
-from breaker.core.verdict import Verdict
+from breaker.model.events import Event
+from breaker.model.request import Request
+from breaker.model.verdict import Verdict
 
 Payload = dict[str, Any]
 
@@ -13,7 +13,7 @@ Payload = dict[str, Any]
 class Hooks(Protocol):
     """An adapter's `hooks` module."""
 
-    def parse(self, payload: Payload, env: Mapping[str, str], now: float) -> Delivery | None:
+    def parse(self, payload: Payload, env: Mapping[str, str], now: float) -> Request | None:
         """The events in a hook's input, or None if it is of no interest."""
 
     def reply(self, payload: Payload, verdict: Verdict) -> Payload | None:

@@ -1,5 +1,6 @@
 """What `init`, `uninstall` and `doctor` need of an adapter."""
 
+from pathlib import Path
 from typing import Any, Protocol
 
 Json = dict[str, Any]
@@ -19,9 +20,9 @@ class Setup(Protocol):
     HEADER: Json
     """Top-level keys that the hooks file must have."""
 
-    def hooks_file(self, project: str | None) -> str: ...
+    def hooks_file(self, project: Path | None) -> str: ...
 
-    def mcp_file(self, project: str | None) -> str:
+    def mcp_file(self, project: Path | None) -> str:
         """Where MCP servers are registered: JSON with `mcpServers`, or TOML with `mcp_servers`."""
 
     def entries(self, command: str) -> dict[str, Json]:
@@ -30,16 +31,16 @@ class Setup(Protocol):
     def objection(self, settings: Json) -> str:
         """Why the harness would ignore this whole hooks file, with the remedy; empty if it would not."""
 
-    def advice(self, project: str | None) -> list[str]:
+    def advice(self, project: Path | None) -> list[str]:
         """What the person must know or do before the harness runs the hooks."""
 
-    def obstacles(self, project: str, file: str, ours: list[tuple[str, int, int]]) -> list[str]:
+    def obstacles(self, project: Path, file: str, ours: list[tuple[str, int, int]]) -> list[str]:
         """What now keeps the harness from running our handlers (event, group, position) in `file`.
 
         Each is a cause and its remedy.
         """
 
-    def rehearsal(self, folder: str, calls: int) -> list[Json]:
+    def self_test(self, folder: str, calls: int) -> list[Json]:
         """The payloads of a session in `folder` that runs one failing command so many times."""
 
     def denies(self, reply: Json) -> bool: ...

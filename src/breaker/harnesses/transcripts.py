@@ -2,15 +2,16 @@
 
 import heapq
 import itertools
+import json
 import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Protocol
 
 from breaker import harnesses
-from breaker.core.events import Event, Opened
 from breaker.errors import BreakerError
-from breaker.lean import json
+from breaker.model.events import Event, Opened
+from breaker.model.records import WRONG_SHAPE
 
 Line = dict[str, Any]
 
@@ -40,7 +41,7 @@ class Format(Protocol):
 
     def reader(self, path: Path) -> Reader: ...
 
-    def usual_files(self, project: str | None) -> list[Path]:
+    def usual_files(self, project: Path | None) -> list[Path]:
         """The main transcripts of a project, or of all projects, where the harness keeps them."""
 
     def subagent_files(self, path: Path) -> dict[str, Path]:
@@ -93,7 +94,7 @@ class Transcript:
         for line in self._lines(path):
             try:
                 yield from reader.read(line)
-            except harnesses.WRONG_SHAPE:
+            except WRONG_SHAPE:
                 self.broken += 1
         if path == self.path:
             self.calls = reader.calls
@@ -112,12 +113,12 @@ class Transcript:
                 yield line
 
 
-def usual_files(project: str | None = None) -> list[Path]:
+def usual_files(project: Path | None = None) -> list[Path]:
     """Every harness's main transcripts for a project, or for all projects."""
     return [path for name in READABLE for path in _format(name).usual_files(project)]
 
 
-def is_within(folder: str, project: str) -> bool:
+def is_within(folder: str, project: Path) -> bool:
     if not folder or "\0" in folder:
         return False
     return Path(os.path.realpath(folder)).is_relative_to(os.path.realpath(project))

@@ -3,17 +3,19 @@
 import os
 from collections.abc import Iterator
 from itertools import islice
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from breaker import harnesses
-from breaker.core import detectors, wording
+from breaker.edit.drafts import Draft
 from breaker.errors import BreakerError
 from breaker.harnesses.presence import setup
-from breaker.install import hook_entries, invocation, mcp_entries, rehearsal, runtime
+from breaker.install import hook_entries, invocation, mcp_entries, runtime, self_test
 from breaker.install.plans import mentions_us
-from breaker.lean.clock import parse_time
+from breaker.model import wording
+from breaker.model.incidents import Detector
+from breaker.model.times import parse_time
 from breaker.store import config, journal, logs, pause
-from breaker.store.drafts import Draft
 
 _RECENT_SECONDS = 24 * 3600
 # Just after init, no agent can have run yet.
@@ -25,7 +27,7 @@ class Finding(NamedTuple):
     text: str
 
 
-def examine(project: str, names: list[str], plugins: list[str], now: float) -> dict[str, list[Finding]]:
+def examine(project: Path, names: list[str], plugins: list[str], now: float) -> dict[str, list[Finding]]:
     """Findings by subject. With no `names`, for every harness that has our hooks or is in `plugins`."""
     names = names or [name for name in harnesses.NAMES if _scopes(name, project) or name in plugins]
     if not names:
@@ -37,7 +39,7 @@ def examine(project: str, names: list[str], plugins: list[str], now: float) -> d
     return {subject: list(_guarded(findings)) for subject, findings in subjects.items()}
 
 
-def obstacles(name: str, project: str, scope: str | None) -> list[str]:
+def obstacles(name: str, project: Path, scope: Path | None) -> list[str]:
     """What in the harness's own settings keeps it from running our installed hooks."""
     file = setup(name).hooks_file(scope)
     try:
@@ -50,10 +52,10 @@ def obstacles(name: str, project: str, scope: str | None) -> list[str]:
         return [str(error)]
 
 
-def _config(project: str, now: float) -> Iterator[Finding]:
+def _config(project: Path, now: float) -> Iterator[Finding]:
     settings = config.load(project)
     yield Finding("ok", f"Valid: {settings.mode} mode, {settings.preset} preset.")
-    if off := [name for name in detectors.NAMES if not settings.enabled(name)]:
+    if off := [name for name in Detector if not settings.enabled(name)]:
         yield Finding("note", f"Switched off: {', '.join(off)}.")
     if pause.covers(project, pause.EVERY_SESSION, now):
         yield Finding("problem", f"breaker is paused in this project. {_run('resume')}")
@@ -72,7 +74,7 @@ def _runtime(remedy: str) -> Iterator[Finding]:
         yield Finding("ok", f"Current, on {recorded[0]}.")
 
 
-def _harness(name: str, project: str, has_plugin: bool, now: float) -> Iterator[Finding]:
+def _harness(name: str, project: Path, has_plugin: bool, now: float) -> Iterator[Finding]:
     scopes = _scopes(name, project)
     if has_plugin and not scopes:
         yield Finding("note", "On through the plugin, whose hooks doctor does not try out.")
@@ -84,13 +86,13 @@ def _harness(name: str, project: str, has_plugin: bool, now: float) -> Iterator[
     for scope in scopes:
         yield from _guarded(_entries(name, project, scope))
     if runtime.recorded():
-        failure = rehearsal.failure(name)
+        failure = self_test.failure(name)
         problem = Finding("problem", f"The command does not work: {failure}. {_init(name, scopes[0])}")
         yield problem if failure else Finding("ok", "The command ran, and denied a made-up loop.")
     yield from _activity(name, project, _never_ran(name, scopes[0], now), now)
 
 
-def _entries(name: str, project: str, scope: str | None) -> Iterator[Finding]:
+def _entries(name: str, project: Path, scope: Path | None) -> Iterator[Finding]:
     draft = Draft(setup(name).hooks_file(scope))
     hook_entries.add(draft, name)
     if draft.changed:
@@ -107,7 +109,7 @@ def _entries(name: str, project: str, scope: str | None) -> Iterator[Finding]:
         yield Finding("problem", f"The MCP server's environment is gone. {_init(name, scope, ' --mcp')}")
 
 
-def _activity(name: str, project: str, never_ran: Finding, now: float) -> Iterator[Finding]:
+def _activity(name: str, project: Path, never_ran: Finding, now: float) -> Iterator[Finding]:
     paths = [path for path in journal.paths(project) if os.path.basename(path).startswith(f"{name}.")]
     if paths:
         yield Finding("ok", f"A hook last ran here {wording.duration(now - os.path.getmtime(paths[0]))} ago.")
@@ -122,13 +124,13 @@ def _activity(name: str, project: str, never_ran: Finding, now: float) -> Iterat
         yield never_ran
 
 
-def _never_ran(name: str, scope: str | None, now: float) -> Finding:
+def _never_ran(name: str, scope: Path | None, now: float) -> Finding:
     fresh = now - os.path.getmtime(setup(name).hooks_file(scope)) < _FIRST_RUN_SECONDS
     advice = " ".join(setup(name).advice(scope))
     return Finding("note" if fresh else "problem", f"Installed, but never ran in this project. {advice}")
 
 
-def _scopes(name: str, project: str) -> list[str | None]:
+def _scopes(name: str, project: Path) -> list[Path | None]:
     by_file = {setup(name).hooks_file(scope): scope for scope in (project, None)}
     return [scope for file, scope in by_file.items() if mentions_us(file)]
 
@@ -143,7 +145,7 @@ def _guarded(findings: Iterator[Finding]) -> Iterator[Finding]:
         yield Finding("problem", f"{error}. Check that path's permissions.")
 
 
-def _init(name: str, scope: str | None, options: str = "") -> str:
+def _init(name: str, scope: Path | None, options: str = "") -> str:
     return _run(f"init --harness {name}{'' if scope else ' --user'}{options}")
 
 

@@ -2,11 +2,11 @@
 
 from typing import Any, NamedTuple
 
+from breaker.edit.drafts import Draft
 from breaker.errors import BreakerError
 from breaker.harnesses.presence import LAUNCHER, setup
 from breaker.harnesses.setup_protocol import Json
 from breaker.install import levels, runtime
-from breaker.store.drafts import Draft
 from breaker.store.splice import Document, Where
 
 TAG = "histori-breaker"

@@ -4,7 +4,7 @@ It is counted in levels, outwards from the entry: each enclosing list or object,
 file, then folders. The count is kept in the entry, so it needs no state and survives a clone.
 """
 
-from breaker.store.drafts import Draft
+from breaker.edit.drafts import Draft
 from breaker.store.splice import Document, Where
 
 

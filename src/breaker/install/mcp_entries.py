@@ -7,11 +7,11 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from breaker.edit import toml_edit
+from breaker.edit.drafts import Draft, write
 from breaker.errors import BreakerError
 from breaker.harnesses.presence import DATA_FOLDER
 from breaker.install import invocation, levels
-from breaker.store import toml_edit
-from breaker.store.drafts import Draft, write
 
 NAME = "breaker"
 _LAUNCHER = f"{DATA_FOLDER}/mcp.sh"

@@ -6,16 +6,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from breaker import harnesses
+from breaker.edit.drafts import Draft, exclusive
 from breaker.harnesses.presence import DATA_FOLDER, scopes, setup
 from breaker.install import hook_entries, mcp_entries, preset, runtime
 from breaker.store import files
-from breaker.store.drafts import Draft, exclusive
-from breaker.store.folders import find_project
+from breaker.store.paths import find_project
 
 
 @dataclass(frozen=True)
 class Place:
-    project: str
+    project: Path
     user: bool
 
     @classmethod
@@ -25,7 +25,7 @@ class Place:
         return cls(project, user or Path(project).resolve() == Path.home().resolve())
 
     @property
-    def scope(self) -> str | None:
+    def scope(self) -> Path | None:
         return None if self.user else self.project
 
 
@@ -51,7 +51,7 @@ class Plan:
 def others_in_use(place: Place) -> list[str]:
     """Harnesses that lack our hooks, but have a settings folder here or in the home folder."""
 
-    def has_folder(name: str, scope: str | None) -> bool:
+    def has_folder(name: str, scope: Path | None) -> bool:
         # Copilot's hooks folder is optional, and a project's .github/ is no sign of it.
         return Path(setup(name).hooks_file(scope) if scope else setup(name).mcp_file(None)).parent.is_dir()
 

@@ -1,48 +1,29 @@
-"""Whether a plugin is on, and whether hooks in the settings already do its work. Lean enough for a hook."""
+"""Whether a plugin is on, and whether hooks in the settings already do its work."""
 
-from __future__ import annotations
-
-import marshal
+import json
 import os
+import tomllib
+from pathlib import Path
 
 from breaker.harnesses import presence
-from breaker.lean.digest import digest
-from breaker.store.folders import find_project
+from breaker.install import doctor, runtime
+from breaker.store.paths import find_project
 
 HARNESSES = ("claude", "codex")
 _NAME = "breaker@"
 
 
-def stands_down(harness: str, folder: str, cache_folder: str = "") -> bool:
+def stands_down(harness: str, folder: Path) -> bool:
     """Whether a harness launched in `folder` runs breaker's hooks from its settings, and they work."""
-    if not presence.has_runtime():
-        return False
     # Claude Code reads the settings of its launch folder alone.
     project = folder if harness == "claude" else find_project(folder)
-    if not presence.scopes(harness, project):
-        return False
-    if not cache_folder:
-        return _examine(harness, project)[0]
-    cache = os.path.join(
-        cache_folder, f"settings-{digest(harness, project, presence.setup(harness).hooks_file(None))}"
-    )
-    try:
-        with open(cache, "rb") as file:
-            working, versions = marshal.load(file)
-        if versions == _versions(list(versions)):
-            return bool(working)
-    except (OSError, EOFError, ValueError, TypeError):
-        pass
-    working, versions = _examine(harness, project)
-    try:
-        with open(cache, "wb") as file:
-            marshal.dump((working, versions), file)
-    except OSError:
-        pass
-    return working
+    scopes = [project if scope == "project" else None for scope in presence.scopes(harness, project)]
+    python, code = runtime.recorded() or ("", Path())
+    runs = os.access(python, os.X_OK) and code.is_dir()
+    return runs and any(not doctor.obstacles(harness, project, scope) for scope in scopes)
 
 
-def is_enabled(harness: str, project: str) -> bool:
+def is_enabled(harness: str, project: Path) -> bool:
     """By the harness's own settings, in which the nearest file that names the plugin decides."""
     if harness not in HARNESSES:
         return False
@@ -53,23 +34,7 @@ def is_enabled(harness: str, project: str) -> bool:
     return any(enabled for name, enabled in plugins.items() if name.startswith(_NAME))
 
 
-def _examine(harness: str, project: str) -> tuple[bool, dict[str, object]]:
-    """The slow answer, and the versions of the files on which it rests."""
-    from breaker.install import doctor, runtime
-
-    python, script = runtime.recorded() or ("", "")
-    hooks = [presence.setup(harness).hooks_file(scope) for scope in (project, None)]
-    versions = _versions([str(runtime.launcher()), python, str(script), *hooks, *_settings(harness, project)])
-    scopes = [project if scope == "project" else None for scope in presence.scopes(harness, project)]
-    runs = os.access(python, os.X_OK) and os.path.isfile(script)
-    return runs and any(not doctor.obstacles(harness, project, scope) for scope in scopes), versions
-
-
-def _versions(paths: list[str]) -> dict[str, object]:
-    return {path: os.path.exists(path) and os.stat(path).st_ctime_ns for path in paths}
-
-
-def _settings(harness: str, project: str) -> list[str]:
+def _settings(harness: str, project: Path) -> list[str]:
     """Weakest first."""
     setup = presence.setup(harness)
     if harness == "codex":
@@ -79,8 +44,6 @@ def _settings(harness: str, project: str) -> list[str]:
 
 
 def _plugins(path: str) -> dict[str, bool]:
-    import json
-    import tomllib
 
     try:
         with open(path, encoding="utf-8-sig") as file:

@@ -3,11 +3,12 @@
 from pathlib import Path
 from typing import Any
 
-from breaker.store import config, config_edit
-from breaker.store.drafts import Draft
+from breaker.edit import config_edit
+from breaker.edit.drafts import Draft
+from breaker.store import config
 
 
-def draft(project: str, *, user: bool, unattended: bool, strict: bool) -> list[Draft]:
+def draft(project: Path, *, user: bool, unattended: bool, strict: bool) -> list[Draft]:
     """Without `unattended`, a preset chosen earlier stays. With it, no file is left to outrank brake mode."""
     (_, users), (_, projects), *_ = config.layers(project)
     own = users if user else users | projects

@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 from breaker.audit import lookup
 from breaker.audit.incidents import Filter
-from breaker.core.wording import printable, quote
 from breaker.errors import BreakerError
-from breaker.live import nudge
+from breaker.features import nudge
+from breaker.model.wording import printable, quote
 from breaker.plugin.slash import reworded
-from breaker.store.folders import find_project, user_folder
+from breaker.store.paths import find_project, user_folder
 from breaker.views.layout import as_text, text_of
 from breaker.views.steering import goal, handoff, mode, pauses, reset, settings
 from breaker.views.times import parse_duration
@@ -26,7 +26,7 @@ _COLUMNS = 74
 
 
 class Request(NamedTuple):
-    project: str
+    project: Path
     session: str
     arguments: str
     now: float

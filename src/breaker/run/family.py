@@ -7,7 +7,7 @@ import time
 
 import psutil
 
-from breaker.live.session import RUN_LOG
+from breaker.session import RUN_LOG
 
 PATIENCE_SECONDS = 5
 _PR_SET_CHILD_SUBREAPER = 36

@@ -3,8 +3,8 @@
 import os
 from collections.abc import Callable
 
-from breaker.core.wording import dollars, duration, quote
-from breaker.live.heartbeat import Beat
+from breaker.features.heartbeat import Beat
+from breaker.model.wording import dollars, duration, quote
 
 FIRST_HOOK_SECONDS = 30
 # A halted agent may end by itself, and print its result. After a subagent's halt, its parent gets to reply.

@@ -1,18 +1,20 @@
 """What would leave a run unprotected, as far as that is known before it starts."""
 
 import os
+from pathlib import Path
 
 from breaker.errors import BreakerError
 from breaker.harnesses import NAMES, presence
 from breaker.install.plugins import is_enabled
+from breaker.model.incidents import Detector
 from breaker.store import config as config_store
 from breaker.store import pause
 
 
-def check(project: str, command: list[str], max_usd: float | None, now: float) -> list[str]:
+def check(project: Path, command: list[str], max_usd: float | None, now: float) -> list[str]:
     """Returns warnings. What is certain to defeat the run's brake is refused."""
     config = config_store.load(project)
-    if max_usd is not None and not config.enabled("D5"):
+    if max_usd is not None and not config.enabled(Detector.BUDGET):
         raise BreakerError("--max-usd needs the budget detector: run `breaker config set enabled.D5 true`.")
     warnings = []
     if pause.covers(project, pause.EVERY_SESSION, now):
@@ -22,7 +24,7 @@ def check(project: str, command: list[str], max_usd: float | None, now: float) -
     return warnings
 
 
-def _has_hooks(project: str, program: str) -> bool:
+def _has_hooks(project: Path, program: str) -> bool:
     """Behind a script or a wrapper there can be any harness."""
     installed = presence.installed(project) if presence.has_runtime() else {}
     return any(

@@ -8,13 +8,13 @@ import time
 from collections.abc import Callable
 from typing import BinaryIO
 
-from breaker.core.wording import quote
-from breaker.lean.record import decode_all
-from breaker.live.heartbeat import Beat
-from breaker.live.session import RUN_LOG
+from breaker.features.heartbeat import Beat
+from breaker.model.records import decode_all
+from breaker.model.wording import quote
 from breaker.run import terminal
 from breaker.run.family import Family
 from breaker.run.monitor import NO_HOOKS, Monitor
+from breaker.session import RUN_LOG
 
 HALTED = 3
 _CANNOT_EXECUTE, _NOT_FOUND, _KILLED = 126, 127, 128

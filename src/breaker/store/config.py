@@ -1,27 +1,33 @@
 """Reading the config: the environment over the project's file, over the user's, over the preset."""
 
-from __future__ import annotations
-
+import json
 import os
+from difflib import SequenceMatcher
+from pathlib import Path
+from typing import Any
 
-from breaker.core.config import Config, from_preset
 from breaker.errors import BreakerError
-from breaker.lean import json
-from breaker.store.config_keys import KEYS, SECTIONS, VARIABLES
-from breaker.store.folders import state_folder, user_folder
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
+from breaker.model.config import SECTIONS, SETTINGS, Config, Values, resolve
+from breaker.store.paths import state_folder, user_folder
+from breaker.store.splice import Document
 
 MAX_BYTES = 1 << 20
+VARIABLES = {
+    "BREAKER_MODE": "fatigue.mode",
+    "BREAKER_MIN_TOKENS": "fatigue.minTokens",
+    "BREAKER_KNEE_TOKENS": "fatigue.kneeTokens",
+    "BREAKER_CONTEXT_WINDOW": "fatigue.contextWindow",
+    # These two are set by `breaker run`.
+    "BREAKER_RUN_MODE": "mode",
+    "BREAKER_RUN_USD": "budget.sessionUsd",
+}
 
 
 class ConfigError(BreakerError):
     pass
 
 
-def project_file(project: str) -> str:
+def project_file(project: Path) -> str:
     return os.path.join(state_folder(project), "config.json")
 
 
@@ -29,13 +35,14 @@ def user_file() -> str:
     return os.path.join(user_folder(), "config.json")
 
 
-def load(project: str, **overrides: Any) -> Config:
-    """The effective config. `overrides` are `Config` fields, and outrank every layer."""
-    fields = {KEYS[key][0]: value for _, values in layers(project) for key, value in values.items()}
-    return from_preset(**fields | overrides)
+def load(project: Path, overrides: Values | None = None) -> Config:
+    """The effective config. `overrides` outrank every layer."""
+    return resolve(
+        {key: value for _, values in layers(project) for key, value in values.items()} | (overrides or {})
+    )
 
 
-def layers(project: str) -> list[tuple[str, dict[str, Any]]]:
+def layers(project: Path) -> list[tuple[str, dict[str, Any]]]:
     """Each source with the dotted keys that it sets, weakest first."""
     found = [(path, flatten(read(path), path)) for path in (user_file(), project_file(project))]
     for variable, key in VARIABLES.items():
@@ -57,7 +64,7 @@ def read(path: str) -> dict[str, Any]:
         document = json.loads(text) if text.strip() else {}
     except UnicodeDecodeError:
         raise ConfigError(f"{path} is not UTF-8. Save it as UTF-8.") from None
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise ConfigError(_why_invalid(text, path, error)) from None
     if not isinstance(document, dict):
         raise ConfigError(f'{path} must hold a JSON object, such as {{"preset": "unattended"}}.')
@@ -73,12 +80,12 @@ def flatten(document: dict[str, Any], source: str, prefix: str = "") -> dict[str
             if not isinstance(value, dict):
                 raise ConfigError(f"{source}: {key} must be an object.")
             values |= flatten(value, source, f"{key}.")
-        elif key not in KEYS:
+        elif key not in SETTINGS:
             raise ConfigError(
                 f"{source}: unknown key {key[:80]!r}. The nearest valid one is {_nearest(key)}."
             )
         else:
-            expected, is_valid = KEYS[key][1]
+            expected, is_valid, _ = SETTINGS[key].rule
             # JSON has one kind of number: 3e6 is a whole one.
             values[key] = int(value) if isinstance(value, float) and value.is_integer() else value
             if not is_valid(values[key]):
@@ -94,9 +101,8 @@ def parse_value(text: str) -> Any:
         return text
 
 
-def _why_invalid(text: str, path: str, error: ValueError) -> str:
+def _why_invalid(text: str, path: str, error: Exception) -> str:
     """The splicer knows a comment or a trailing comma, where `json` says only what it expected."""
-    from breaker.store.splice import Document
 
     try:
         Document(text, path).forbid_comments("a config file cannot have comments")
@@ -106,10 +112,9 @@ def _why_invalid(text: str, path: str, error: ValueError) -> str:
 
 
 def _nearest(unknown: str) -> str:
-    from difflib import SequenceMatcher
 
     def likeness(key: str) -> float:
         spellings = key, key.rpartition(".")[2]
         return max(SequenceMatcher(None, unknown[:80].lower(), each.lower()).ratio() for each in spellings)
 
-    return max([*KEYS, *sorted(SECTIONS)], key=likeness)
+    return max([*SETTINGS, *sorted(SECTIONS)], key=likeness)

@@ -1,18 +1,15 @@
 """File access inside `.histori/`. It is private to the user and follows no link that a repo could plant."""
 
-from __future__ import annotations
-
+import contextlib
 import os
 import stat
 import sys
+from collections.abc import Iterator
+from io import FileIO
+from pathlib import Path
 
 from breaker.errors import BreakerError
-from breaker.store.folders import is_users, state_folder
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-    from io import FileIO
+from breaker.store.paths import is_users, state_folder
 
 _GITIGNORE = b"*\n!config.json\n"
 _BLOCK = 1 << 16
@@ -23,7 +20,7 @@ else:
     _FLAGS = os.O_NOFOLLOW | os.O_NONBLOCK
 
 
-def locate(project: str, subfolder: str = "") -> str:
+def locate(project: Path, subfolder: str = "") -> str:
     """The path of `.histori/` or a folder in it, which need not exist yet."""
     folder = state_folder(project)
     if os.path.islink(folder) and not (os.path.exists(folder) and is_users(folder)):
@@ -33,7 +30,7 @@ def locate(project: str, subfolder: str = "") -> str:
     return folder
 
 
-def prepare(project: str, subfolder: str = "") -> str:
+def prepare(project: Path, subfolder: str = "") -> str:
     """Like `locate`, but makes the folder and keeps it out of git."""
     folder = locate(project, subfolder)
     state = state_folder(project)
@@ -82,10 +79,8 @@ def replace(path: str, data: bytes) -> None:
 
 
 def remove(path: str) -> None:
-    try:
+    with contextlib.suppress(FileNotFoundError):
         os.unlink(path)
-    except FileNotFoundError:
-        pass
 
 
 def open_log(path: str) -> FileIO:
@@ -130,10 +125,8 @@ def _write_all(file: FileIO, data: bytes) -> None:
 
 
 def _make_folder(path: str) -> None:
-    try:
+    with contextlib.suppress(FileExistsError):
         os.mkdir(path, 0o700)
-    except FileExistsError:
-        pass
 
 
 def _linked(path: str) -> BreakerError:

@@ -3,27 +3,30 @@
 `goal.json` says whose `goal.md` is. Without a valid stamp in it, `goal.md` came from elsewhere.
 """
 
-from __future__ import annotations
-
 import os
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Self
 
-from breaker.core.secrets import scrub
 from breaker.errors import BreakerError
-from breaker.lean.record import Record, decode_all, encode
-from breaker.store import files, lock
-from breaker.store.folders import file_name
+from breaker.model.records import decode_all, encode
+from breaker.model.secrets import scrub
+from breaker.store import files, format1, lock
+from breaker.store.paths import file_name
 from breaker.store.stamp import stamp
 
 MAX_CHARS = 100_000
 _FOLDER = "goals"
 
 
-class Goal(Record):
+@dataclass(kw_only=True)
+class Goal:
     text: str = ""
     at: float = 0.0
     session: str = ""
     """The session that it came from; empty for a pinned goal."""
-    era: int = 0
+    clearings: int = 0
     """How many times the goals had been cleared before it."""
     stamp: str = ""
 
@@ -32,7 +35,7 @@ class Goal(Record):
         return not self.session
 
 
-def captured(project: str, session: str) -> Goal | None:
+def captured(project: Path, session: str) -> Goal | None:
     """The goal that a session last had of its own, for audits. It takes no lock and writes nothing."""
     return _load(_session_path(project, session))
 
@@ -40,14 +43,14 @@ def captured(project: str, session: str) -> Goal | None:
 class Goals:
     """A project's goals, held under a lock. Use it in a `with` statement."""
 
-    def __init__(self, project: str) -> None:
+    def __init__(self, project: Path) -> None:
         self._project = project
         self._folder = files.prepare(project)
         self.path = os.path.join(self._folder, "goal.md")
         self._owner_path = os.path.join(self._folder, "goal.json")
         self._stamp = stamp(project)
 
-    def __enter__(self) -> Goals:
+    def __enter__(self) -> Self:
         self._lock = files.open_log(os.path.join(self._folder, "goal.lock"))
         lock.acquire(self._lock)
         return self
@@ -63,7 +66,7 @@ class Goals:
         if not (text := self._read_text()):
             self.clear()
             return None
-        goal = owner.but(text=text)
+        goal = replace(owner, text=text)
         if not goal.pinned and goal != captured(self._project, goal.session):
             self._keep(goal)
         return goal
@@ -76,7 +79,9 @@ class Goals:
         if (shown := self.shown()) and shown.pinned:
             return shown
         goal = captured(self._project, session)
-        return goal if goal and (goal.era, goal.stamp) == (self._owner().era, self._stamp) else None
+        return (
+            goal if goal and (goal.clearings, goal.stamp) == (self._owner().clearings, self._stamp) else None
+        )
 
     def capture(self, session: str, text: str, now: float) -> None:
         shown = self.shown()  # this keeps an edit that is about to be replaced
@@ -86,19 +91,21 @@ class Goals:
             self._show(goal)
 
     def pin(self, text: str, now: float) -> Goal:
-        try:
+        with suppress(BreakerError):  # an unreadable goal.md is about to be replaced
             self.shown()
-        except BreakerError:
-            pass  # an unreadable goal.md is about to be replaced
         self._show(goal := self._new(text, "", now))
         return goal
 
     def clear(self) -> None:
-        files.replace(self._owner_path, encode(Goal(era=self._owner().era + 1, stamp=self._stamp)))
+        files.replace(
+            self._owner_path, encode(Goal(clearings=self._owner().clearings + 1, stamp=self._stamp))
+        )
         files.remove(self.path)
 
     def _new(self, text: str, session: str, now: float) -> Goal:
-        return Goal(text=_clean(text), at=now, session=session, era=self._owner().era, stamp=self._stamp)
+        return Goal(
+            text=_clean(text), at=now, session=session, clearings=self._owner().clearings, stamp=self._stamp
+        )
 
     def _owner(self) -> Goal:
         owner = _load(self._owner_path)
@@ -116,9 +123,9 @@ class Goals:
 
     def _show(self, goal: Goal) -> None:
         # In this order, a kill in between never gives one session another's text.
-        files.replace(self._owner_path, encode(Goal(era=goal.era, stamp=goal.stamp)))
+        files.replace(self._owner_path, encode(Goal(clearings=goal.clearings, stamp=goal.stamp)))
         files.replace(self.path, goal.text.encode() + b"\n")
-        files.replace(self._owner_path, encode(goal.but(text="")))
+        files.replace(self._owner_path, encode(replace(goal, text="")))
 
 
 def _clean(text: str) -> str:
@@ -126,9 +133,9 @@ def _clean(text: str) -> str:
     return b"\n".join(lines).decode()
 
 
-def _session_path(project: str, session: str) -> str:
+def _session_path(project: Path, session: str) -> str:
     return os.path.join(files.locate(project, _FOLDER), f"{file_name(session)}.json")
 
 
 def _load(path: str) -> Goal | None:
-    return next(decode_all([files.read(path) or b"null"], Goal), None)
+    return next(decode_all([files.read(path) or b"null"], Goal, upgrade=format1.goal), None)

@@ -1,21 +1,17 @@
 """Handoffs: Markdown files in `.histori/handoffs/`, written by an agent, the MCP server or breaker."""
 
-from __future__ import annotations
-
 import os
+import re
 import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
 
-from breaker.core.secrets import scrub
 from breaker.errors import BreakerError
-from breaker.lean.digest import digest
-from breaker.lean.patterns import pattern
-from breaker.lean.record import Record
+from breaker.model.hashes import digest
+from breaker.model.secrets import scrub
 from breaker.store import files
-from breaker.store.folders import STATE
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping, Sequence
+from breaker.store.paths import STATE
 
 FOLDER = "handoffs"
 MAX_BYTES = 1 << 20
@@ -23,11 +19,12 @@ REQUIRED = ("Goal", "Status", "Next steps")
 OPTIONAL = ("Done", "Decisions", "Files", "Open questions", "Gotchas")
 
 _TITLE = rf"[0-9.*_ \t]{{0,12}}({'|'.join(REQUIRED + OPTIONAL)})(?![a-z])[*_: \t]{{0,12}}"
-_HEADING = pattern(rf"(?im)^ {{0,3}}#{{1,6}}{_TITLE}")
-_LABEL = pattern(rf"(?im)^#{{0,6}}{_TITLE}")
+_HEADING = re.compile(rf"(?im)^ {{0,3}}#{{1,6}}{_TITLE}")
+_LABEL = re.compile(rf"(?im)^#{{0,6}}{_TITLE}")
 
 
-class Handoff(Record):
+@dataclass(kw_only=True)
+class Handoff:
     name: str
     """The file's name, with `.md`."""
     at: float
@@ -57,7 +54,7 @@ class Handoff(Record):
         return [heading for heading in REQUIRED if not sections.get(heading)]
 
 
-def new_path(project: str, now: float, session: str = "") -> str:
+def new_path(project: Path, now: float, session: str = "") -> str:
     """Where a handoff should go. With a session, the name marks it as that session's."""
     ending = tag(session) if session else os.urandom(4).hex() + ".md"
     return os.path.join(
@@ -69,7 +66,7 @@ def tag(session: str) -> str:
     return digest(session)[:8] + ".md"
 
 
-def save(project: str, sections: Mapping[str, str | Sequence[str] | None], now: float) -> Handoff:
+def save(project: Path, sections: Mapping[str, str | Sequence[str] | None], now: float) -> Handoff:
     """Write a handoff from its sections, by heading. A list becomes bullets."""
     text = "# Handoff\n"
     for heading in REQUIRED + OPTIONAL:
@@ -86,7 +83,7 @@ def save(project: str, sections: Mapping[str, str | Sequence[str] | None], now: 
     return Handoff(name=os.path.basename(path), at=now, text=text.strip())
 
 
-def names(project: str) -> list[str]:
+def names(project: Path) -> list[str]:
     """Newest first."""
     if not os.path.isdir(folder := files.locate(project, FOLDER)):
         return []
@@ -96,7 +93,7 @@ def names(project: str) -> list[str]:
     ]
 
 
-def load(project: str, name: str) -> Handoff | None:
+def load(project: Path, name: str) -> Handoff | None:
     path = os.path.join(files.locate(project, FOLDER), name)
     if not (data := files.read(path, MAX_BYTES)):
         return None

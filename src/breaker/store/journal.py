@@ -1,50 +1,49 @@
 """A session's append-only journal, and the checkpoint that saves folding all of it for every hook."""
 
-from __future__ import annotations
-
 import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from io import FileIO
+from pathlib import Path
+from typing import Self
 
 from breaker import __version__
-from breaker.core.events import Event, Opened
-from breaker.core.state import Session, new_session
-from breaker.core.transitions import apply
 from breaker.errors import BreakerError
-from breaker.lean.digest import digest
-from breaker.lean.record import Record, decode, decode_all, encode
-from breaker.store import files, lock
-from breaker.store.folders import file_name
+from breaker.model.config import Config
+from breaker.model.events import KINDS, Event, Opened
+from breaker.model.hashes import digest
+from breaker.model.records import decode_all, encode
+from breaker.state.session import Session
+from breaker.state.transitions import apply
+from breaker.store import files, format1, lock
+from breaker.store.paths import file_name
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-    from io import FileIO
-
-    from breaker.core.config import Config
-
-FORMAT = 1
+FORMAT = 2
+_VERSION = f"{__version__} {FORMAT}"
 FOLDER = "sessions"
 SUFFIX = ".jsonl"
 
 
-class Checkpoint(Record):
+@dataclass(kw_only=True)
+class Checkpoint:
     """The state after the journal's first `offset` bytes. It can be deleted at any time."""
 
     version: str
     session: Session
     offset: int = 0
-    delivered: dict[str, float] = {}
+    delivered: dict[str, float] = field(default_factory=dict)
     """The times of the latest deliveries, by id."""
-    unheard: list[str] = []
+    queued_for_model: list[str] = field(default_factory=list)
     """Context that waits for an event on which the model can hear it."""
-    unseen: list[str] = []
+    queued_for_user: list[str] = field(default_factory=list)
     """Lines for the person that wait for a hook of the main agent."""
 
 
-def path_of(project: str, harness: str, session: str) -> str:
+def path_of(project: Path, harness: str, session: str) -> str:
     return os.path.join(files.locate(project, FOLDER), f"{harness}.{file_name(session)}{SUFFIX}")
 
 
-def paths(project: str) -> list[str]:
+def paths(project: Path) -> list[str]:
     """The project's journals, the one written last first."""
     if not os.path.isdir(folder := files.locate(project, FOLDER)):
         return []
@@ -63,6 +62,10 @@ def read(path: str, start: int = 0) -> Iterator[Event]:
         yield from _records(file, path, start)
 
 
+def decode(lines: Iterable[bytes]) -> Iterator[Event]:
+    return decode_all(lines, *KINDS, upgrade=format1.event)
+
+
 def peek(path: str, config: Config) -> Session:
     """A session's state, for reading: no lock is taken and nothing is written."""
     with files.open_file(path, os.O_RDONLY) as file:
@@ -72,13 +75,13 @@ def peek(path: str, config: Config) -> Session:
 class Journal:
     """A session held for reading, deciding and appending. Use it in a `with` statement."""
 
-    def __init__(self, project: str, harness: str, session: str, config: Config, now: float) -> None:
+    def __init__(self, project: Path, harness: str, session: str, config: Config, now: float) -> None:
         files.prepare(project, FOLDER)
         self.path = path_of(project, harness, session)
         self._header = Opened(at=now, session=session[:200], harness=harness, format=FORMAT)
         self._config = config
 
-    def __enter__(self) -> Journal:
+    def __enter__(self) -> Self:
         self._file = files.open_log(self.path)
         try:
             self.locked = lock.acquire(self._file)
@@ -110,7 +113,7 @@ class Journal:
 def _restore(file: FileIO, path: str, config: Config) -> Checkpoint:
     checkpoint = _load_checkpoint(path)
     if not checkpoint or checkpoint.offset > file.seek(0, os.SEEK_END):
-        checkpoint = Checkpoint(version=__version__, session=new_session())
+        checkpoint = Checkpoint(version=_VERSION, session=Session())
     if checkpoint.offset < file.seek(0, os.SEEK_END):
         for record in _records(file, path, checkpoint.offset):
             apply(checkpoint.session, record, config)
@@ -120,11 +123,8 @@ def _restore(file: FileIO, path: str, config: Config) -> Checkpoint:
 
 def _load_checkpoint(path: str) -> Checkpoint | None:
     state, newline, seal = (files.read(checkpoint_path(path)) or b"").partition(b"\n")
-    try:
-        checkpoint = decode(state) if seal == _seal(state + newline) else None
-    except (ValueError, TypeError):
-        return None  # it holds an id that looks like a record's tag
-    return checkpoint if isinstance(checkpoint, Checkpoint) and checkpoint.version == __version__ else None
+    checkpoint = next(decode_all([state], Checkpoint), None) if seal == _seal(state + newline) else None
+    return checkpoint if checkpoint and checkpoint.version == _VERSION else None
 
 
 def _seal(state: bytes) -> bytes:
@@ -132,7 +132,7 @@ def _seal(state: bytes) -> bytes:
 
 
 def _records(file: FileIO, path: str, start: int) -> Iterator[Event]:
-    for record in decode_all(files.lines(file, start), Event):
+    for record in decode(files.lines(file, start)):
         if isinstance(record, Opened) and record.format > FORMAT:
             raise BreakerError(f"{path} was written by a newer breaker. Upgrade, and run `breaker init`.")
         yield record

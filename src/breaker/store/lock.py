@@ -1,13 +1,8 @@
 """An exclusive lock on an open file. Closing the file, or dying, releases it."""
 
-from __future__ import annotations
-
 import sys
 import time
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from io import FileIO
+from io import FileIO
 
 PATIENCE_SECONDS = 2.0
 

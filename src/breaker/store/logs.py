@@ -1,22 +1,20 @@
 """The two logs that people read: `incidents.jsonl`, and `errors.jsonl` for the hook's own failures."""
 
-from __future__ import annotations
-
+import contextlib
+import json
 import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
 
-from breaker.core.wording import quote
 from breaker.errors import BreakerError
-from breaker.lean import json
-from breaker.lean.clock import format_time
+from breaker.model.events import Incident
+from breaker.model.hashes import digest
+from breaker.model.records import compact
+from breaker.model.times import format_time
+from breaker.model.wording import quote
 from breaker.store import files
-from breaker.store.folders import user_folder
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-    from typing import Any
-
-    from breaker.core.events import Trip
+from breaker.store.paths import user_folder
 
 FORMAT = 1
 INCIDENTS = "incidents.jsonl"
@@ -25,7 +23,7 @@ _MAX_ERROR_BYTES = 1 << 17
 _ERRORS_KEPT = 50
 
 
-def add_incidents(project: str, harness: str, session: str, trips: list[Trip]) -> None:
+def add_incidents(project: Path, harness: str, session: str, trips: list[Incident]) -> None:
     incidents = [
         {
             "format": FORMAT,
@@ -36,7 +34,7 @@ def add_incidents(project: str, harness: str, session: str, trips: list[Trip]) -
             "call": trip.call,
             "detector": trip.detector,
             "action": trip.action,
-            "episode": trip.episode,
+            "episode": episode(trip),
             "reason": trip.reason,
             "evidence": {"fact": trip.fact, "calls": trip.calls, "excerpt": trip.excerpt},
         }
@@ -45,15 +43,25 @@ def add_incidents(project: str, harness: str, session: str, trips: list[Trip]) -
     _append(os.path.join(files.prepare(project), INCIDENTS), incidents)
 
 
-def incidents(project: str) -> Iterator[dict[str, Any]]:
+def episode(incident: Incident) -> str:
+    """What the lines of one stretch of trouble have in common."""
+    return f"{incident.detector} {digest(repr(incident.trouble))}"
+
+
+def incidents(project: Path) -> Iterator[dict[str, Any]]:
     """Newest first, read only as far as they are asked for."""
     return _entries(os.path.join(files.locate(project), INCIDENTS))
 
 
-def add_error(project: str, harness: str, session: str, error: BaseException, now: float) -> bool:
+def add_error(project: Path, harness: str, session: str, error: BaseException, now: float) -> bool:
     """Record a failure, unless it is the same again in this session. Returns whether it was new."""
     message = str(error) if isinstance(error, BreakerError) else f"{type(error).__name__}: {error}"
-    entry = {"project": project, "harness": harness, "session": session[:200], "error": quote(message, 500)}
+    entry = {
+        "project": str(project),
+        "harness": harness,
+        "session": session[:200],
+        "error": quote(message, 500),
+    }
     if any(entry.items() <= earlier.items() for earlier in errors(project)):
         return False
     entry = {"time": format_time(now), **entry}
@@ -65,17 +73,17 @@ def add_error(project: str, harness: str, session: str, error: BaseException, no
     return True
 
 
-def errors(project: str) -> list[dict[str, Any]]:
+def errors(project: Path) -> list[dict[str, Any]]:
     """Newest first. Those that the project's folder could not take are in the user's."""
     found = [
-        entry for entry in _entries(os.path.join(user_folder(), ERRORS)) if entry.get("project") == project
+        entry
+        for entry in _entries(os.path.join(user_folder(), ERRORS))
+        if entry.get("project") == str(project)
     ]
-    try:
+    with contextlib.suppress(OSError, BreakerError):
         found += [
             entry for entry in _entries(os.path.join(files.locate(project), ERRORS)) if entry not in found
         ]
-    except (OSError, BreakerError):
-        pass
     return sorted(found, key=lambda entry: str(entry.get("time")), reverse=True)
 
 
@@ -92,7 +100,7 @@ def _append(path: str, entries: list[dict[str, Any]]) -> int:
 
 
 def _encode(entries: list[dict[str, Any]]) -> bytes:
-    return "".join(json.dumps(entry) + "\n" for entry in entries).encode()
+    return "".join(compact(entry) + "\n" for entry in entries).encode()
 
 
 def _entries(path: str) -> Iterator[dict[str, Any]]:

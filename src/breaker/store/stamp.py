@@ -1,15 +1,14 @@
 """Proof that a file was written by this user for this project, and did not come with a cloned repo."""
 
-from __future__ import annotations
-
 import os
+from pathlib import Path
 
-from breaker.lean.digest import digest
+from breaker.model.hashes import digest
 from breaker.store import files, lock
-from breaker.store.folders import user_folder
+from breaker.store.paths import user_folder
 
 
-def stamp(project: str) -> str:
+def stamp(project: Path) -> str:
     return digest(_key(), os.path.realpath(project))
 
 

@@ -1,16 +1,13 @@
 """`summaries.jsonl`: one line for each session whose journal has been pruned."""
 
-from __future__ import annotations
-
 import os
+from dataclasses import replace
+from pathlib import Path
 
-from breaker.core.summary import Summary, Tally
-from breaker.lean.record import decode_all, encode
-from breaker.store import files, journal
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from breaker.core.summary import Prices
+from breaker.model.config import Prices
+from breaker.model.records import decode_all, encode
+from breaker.spend.summary import Summary, Tally
+from breaker.store import files, format1, journal
 
 NAME = "summaries.jsonl"
 
@@ -20,16 +17,16 @@ def of_journal(path: str, prices: Prices) -> Summary:
     tally = Tally()
     for record in journal.read(path):
         tally.add(record)
-    return tally.summary(prices).but(watched=True)
+    return replace(tally.summary(prices), watched=True)
 
 
-def keep(project: str, summary: Summary) -> None:
+def keep(project: Path, summary: Summary) -> None:
     with files.open_log(os.path.join(files.prepare(project), NAME)) as log:
         files.append(log, encode(summary))
         os.fsync(log.fileno())  # the journal is about to go
 
 
-def kept(project: str) -> list[Summary]:
+def kept(project: Path) -> list[Summary]:
     """Oldest first."""
     lines = files.lines_backwards(os.path.join(files.locate(project), NAME))
-    return list(decode_all(lines, Summary))[::-1]
+    return list(decode_all(lines, Summary, upgrade=format1.summary))[::-1]

@@ -5,10 +5,11 @@ import os
 import re
 from typing import Literal, get_args
 
-from breaker.core import calls
-from breaker.core.events import Call, Result
-from breaker.core.results import summarise, text_of
-from breaker.lean.digest import digest
+from breaker.describe import calls
+from breaker.describe.results import summarise, text_of
+from breaker.model import calls as model
+from breaker.model.calls import Call, Result, Status
+from breaker.model.hashes import digest
 
 Kind = Literal["read", "search", "edit", "write", "run", "test", "build", "lint", "wait", "note", "other"]
 
@@ -53,10 +54,12 @@ def call(tool: str, args: object, kind: Kind | None, path: str, cwd: str) -> Cal
 
 
 def result(call: Call, ok: bool, output: object, exit_code: int | None) -> Result:
-    status = "ok" if ok and not exit_code else "failed"
+    status = Status.OK if ok and not exit_code else Status.FAILED
     if output is None:
         # Unknown is not empty: another call is taken to bring something else, and an edit to have helped.
-        return Result(status=status, digest=digest(call.key, status, str(exit_code)), confirms=status == "ok")
+        return Result(
+            status=status, digest=digest(call.key, status, str(exit_code)), confirms=status is Status.OK
+        )
     text = output.decode(errors="replace") if isinstance(output, bytes) else text_of(_as_json(output))
     return summarise(call, text, status)
 
@@ -69,7 +72,7 @@ def _describe(tool: str, kind: Kind, args: object, command: str, path: str, cwd:
         return calls.edit_call(tool, path, [(old, _first(fields, _NEW))], cwd=cwd)
     paths = calls.read_call(tool, path, cwd=cwd).paths if kind in ("read", "edit", "write") else []
     plain_kind = "run" if kind in _CHECKS else "edit" if kind == "write" else kind
-    found = calls.tool_call(tool, plain_kind, args, paths=paths)
+    found = calls.tool_call(tool, model.Kind(plain_kind), args, paths=paths)
     found.whole = kind == "write" and bool(paths)
     return found
 

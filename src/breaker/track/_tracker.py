@@ -1,19 +1,23 @@
 """Turning a caller's reports into events, and the engine's verdict into an `Assessment`."""
 
+import contextlib
 import os
 import time
 import warnings
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal, NamedTuple, cast
 
-from breaker.core import events, fatigue
-from breaker.core.delivery import Delivery
+from breaker.detect import fatigue
 from breaker.errors import BreakerError
-from breaker.live.session import handle
-from breaker.live.visit import Visit
+from breaker.features.context import Context
+from breaker.model import events
+from breaker.model.calls import Result, Status
+from breaker.model.request import Request
+from breaker.model.tokens import Tokens
+from breaker.session import handle
 from breaker.store import config
-from breaker.store.folders import find_project
 from breaker.store.logs import add_error
+from breaker.store.paths import find_project
 from breaker.track import _tools
 from breaker.track._tools import Kind
 
@@ -136,11 +140,11 @@ class Tracker:
             call.key = call.id  # nothing says that it is like any other call
         result = _tools.result(call, ok, output, exit_code)
         if not checked.allowed and result.status != "ok":
-            result = events.Result(status="denied")  # the denial itself, which is no progress
+            result = Result(status=Status.DENIED)  # the denial itself, which is no progress
         return self._deliver(
-            *([fatigue.ContextSeen(tokens=int(context_tokens))] if context_tokens else []),
+            *([events.ContextSeen(tokens=int(context_tokens))] if context_tokens else []),
             events.Attempted(at=checked.at, call=call, deniable=False, ran=True),
-            events.Finished(call=call.but(), result=result),
+            events.Finished(call=replace(call), result=result),
         )
 
     def prompt(self, text: str = "") -> Assessment:
@@ -169,38 +173,36 @@ class Tracker:
         """
         counts = {"cache_read": cache_read, "cache_write": cache_write}
         _require_counts(input_tokens=input_tokens, output_tokens=output_tokens, **counts)
-        spent = events.Spent(model=self.model, input=input_tokens, output=output_tokens)
-        self._deliver(spent.but(**counts), model_hears=False)
+        tokens = Tokens(input_tokens, output_tokens, cache_read, cache_write)
+        self._deliver(events.Spent(model=self.model, tokens=tokens), model_hears=False)
 
     def _deliver(self, *found: events.Event, tentative: bool = False, model_hears: bool = True) -> Assessment:
         now = time.time()
         found = (events.ModelSeen(model=self.model), *found) if self.model else found
-        delivery = Delivery(
+        request = Request(
             harness=HARNESS,
             session=self.session_id,
             folder=self._folder,
-            events=[event.but(at=event.at or now) for event in found],
+            events=[replace(event, at=event.at or now) for event in found],
             tentative=tentative,
             model_hears=model_hears,
         )
         try:
-            visit = handle(self._project, delivery, now)
+            context = handle(self._project, request, now)
         except (BreakerError, OSError) as error:
-            try:
+            with contextlib.suppress(BreakerError, OSError):
                 add_error(self._project, HARNESS, self.session_id, error, now)
-            except (BreakerError, OSError):
-                pass
             warnings.warn(f"breaker is off until this is mended: {error}", RuntimeWarning, stacklevel=3)
             return Assessment()
-        return _assess(visit) if visit else Assessment()
+        return _assess(context) if context else Assessment()
 
 
-def _assess(visit: Visit) -> Assessment:
-    verdict = visit.verdict
+def _assess(context: Context) -> Assessment:
+    verdict = context.verdict
     return Assessment(
-        verdict=cast(Verdict, verdict.action),
-        score=fatigue.reading(visit.session, visit.config).score,
-        break_suggested=any(isinstance(each, fatigue.Nudged) and each.shown for each in visit.records),
+        verdict=cast(Verdict, verdict.action.value),
+        score=fatigue.reading(context.session, context.config).score,
+        break_suggested=any(isinstance(each, events.Nudged) and each.shown for each in context.records),
         message="\n\n".join(filter(None, dict.fromkeys([verdict.reason, *verdict.context]))),
     )
 

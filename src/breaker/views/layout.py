@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from unicodedata import combining, east_asian_width
 
-from breaker.core.wording import printable
-from breaker.lean.record import Record
+from breaker.model.wording import printable
 
 Span = tuple[str, str]
 """Text and its tone: good, warning, bad, quiet, strong, accent or none. The text says as much without it."""
@@ -17,7 +17,8 @@ _WORD = re.compile("[^ ]+ *")
 _WORD_OR_COMMAND = re.compile("(?:`[^`]{1,300}`|[^ ])++ *")
 
 
-class Line(Record):
+@dataclass(kw_only=True)
+class Line:
     label: str = ""
     """Empty for a line that continues the one above."""
     text: str = ""
@@ -25,7 +26,7 @@ class Line(Record):
 
 
 def labelled(label: str, lines: Iterable[Line]) -> list[Line]:
-    return [line.but(label="" if index else label) for index, line in enumerate(lines)]
+    return [replace(line, label="" if index else label) for index, line in enumerate(lines)]
 
 
 def lay_out(lines: list[Line], width: int) -> list[Row]:

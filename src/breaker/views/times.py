@@ -3,9 +3,9 @@
 import re
 import time
 
-from breaker.core.wording import duration, quote
 from breaker.errors import BreakerError
-from breaker.lean.clock import parse_time
+from breaker.model.times import parse_time
+from breaker.model.wording import duration, quote
 
 _UNITS = {
     name: seconds

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import groupby
 
-from breaker.core.detectors import NAMES
+from breaker.model.incidents import NAMES, Action
 
 _DONE = {"warn": "warned", "deny": "denied", "halt": "halted"}
 _RUNS_SHOWN = 6
@@ -24,7 +24,7 @@ def what_was_done(actions: Iterable[str], *, partial: bool = False) -> str:
 
 
 def tone_of(action: str) -> str:
-    return "warning" if action == "warn" else "bad"
+    return "warning" if action == Action.WARN else "bad"
 
 
 def call_numbers(calls: Iterable[int]) -> str:

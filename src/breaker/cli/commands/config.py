@@ -5,14 +5,15 @@ import typer
 
 from breaker.cli.options import Json, current_project
 from breaker.cli.output import say, show_lines, show_verbatim
-from breaker.store.config_keys import KEYS
+from breaker.model.config import SETTINGS
 from breaker.views.steering import settings
 
 PANEL = "Steer"
 app = typer.Typer()
 
 Key = Annotated[
-    str, typer.Argument(metavar="KEY", help="Such as budget.sessionUsd.", autocompletion=lambda: list(KEYS))
+    str,
+    typer.Argument(metavar="KEY", help="Such as budget.sessionUsd.", autocompletion=lambda: list(SETTINGS)),
 ]
 User = Annotated[bool, typer.Option("--user", help="In your own config, for every project.")]
 

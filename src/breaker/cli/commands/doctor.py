@@ -4,9 +4,9 @@ import typer
 
 from breaker.cli.options import Harnesses, chosen_harnesses
 from breaker.cli.output import say
-from breaker.core import wording
 from breaker.install import doctor, plans
 from breaker.install import plugins as plugin
+from breaker.model import wording
 
 PANEL = "Set up"
 

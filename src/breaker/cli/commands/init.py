@@ -6,11 +6,11 @@ import typer
 from breaker.cli.changes import DryRun, User, short, show_diff, show_saved
 from breaker.cli.options import Harnesses, chosen_harnesses
 from breaker.cli.output import say, show_verbatim
-from breaker.core import wording
-from breaker.core.config import Config
 from breaker.errors import BreakerError
 from breaker.harnesses.presence import setup
-from breaker.install import doctor, invocation, plans, rehearsal, runtime
+from breaker.install import doctor, invocation, plans, runtime, self_test
+from breaker.model import wording
+from breaker.model.config import Config
 from breaker.store import config as config_store
 from breaker.views.steering import mode
 
@@ -43,7 +43,7 @@ def command(
     elif not plan.changes:
         say("Already set up: nothing changed.")
     for name in names:
-        if failure := rehearsal.failure(name):
+        if failure := self_test.failure(name):
             raise BreakerError(
                 f"The hook for {setup(name).TITLE} is installed but does not work, so it lets every call "
                 f"through: {failure}. Mend that, or run init with another Python."
@@ -68,7 +68,7 @@ def _show_mode(config: Config) -> None:
         say("Strict counting: every call counts, wasted or not.", label="  ")
     limits = [wording.dollars(config.session_usd)] if config.session_usd else []
     limits += [f"{wording.tokens(config.session_tokens)} tokens"] if config.session_tokens else []
-    if limits and config.D5:
+    if limits and config.detect_budget:
         say(f"Budget for a session: {' or '.join(limits)}.", label="  ")
 
 

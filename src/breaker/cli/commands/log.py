@@ -7,7 +7,7 @@ import typer
 from breaker.audit import incidents
 from breaker.cli.options import Json, Session, Since, current_project
 from breaker.cli.output import show_lines
-from breaker.core.detectors import NAMES
+from breaker.model.incidents import NAMES
 from breaker.views.layout import Line
 from breaker.views.times import parse_since
 from breaker.views.watching import log

@@ -11,8 +11,8 @@ from breaker.audit.replay import Replay, files_to_replay, replay, settings
 from breaker.cli.options import Json, current_project
 from breaker.cli.output import complain, screen_width, show_rows
 from breaker.cli.progress import spinner
-from breaker.core.config import Config
 from breaker.harnesses.transcripts import NotATranscript
+from breaker.model.config import Config
 from breaker.views.audits import replay as view
 
 PANEL = "Look"

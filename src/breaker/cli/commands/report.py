@@ -7,7 +7,7 @@ import typer
 from breaker.cli.options import Since, current_project
 from breaker.cli.output import say, screen_width, show_rows
 from breaker.cli.progress import reading
-from breaker.store.folders import user_folder
+from breaker.store.paths import user_folder
 from breaker.views.audits import page, report
 from breaker.views.audits.report_data import gather
 from breaker.views.times import parse_since

@@ -46,7 +46,7 @@ def command(
 
     Example: breaker run --max-usd 5 -- claude -p "Fix the failing tests"
     """
-    from breaker.run import preflight, supervisor  # listing the commands should not load psutil
+    from breaker.run import preflight, supervisor
 
     for warning in preflight.check(current_project(), agent, max_usd, time.time()):
         _tell(warning)

@@ -1,4 +1,5 @@
 import time
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -35,7 +36,7 @@ def command(
         pass
 
 
-def _screen(project: str, out: Console) -> list[Row]:
+def _screen(project: Path, out: Console) -> list[Row]:
     """The fullest view that fits the window."""
     now, room = time.time(), out.height - 2
     for detail in watch.DETAILS:

@@ -1,25 +1,22 @@
 """Claude Code's hook payloads, and the replies that it obeys."""
 
-from __future__ import annotations
-
 import os
+from collections.abc import Mapping
 
-from breaker.core import events, lineage
-from breaker.core.delivery import Delivery
-from breaker.core.prompts import prompted
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-
-    from breaker.core.verdict import Verdict
-    from breaker.harnesses.protocol import Payload
+from breaker.harnesses.claude import tools
+from breaker.harnesses.protocol import Payload
+from breaker.model import events
+from breaker.model.calls import Call
+from breaker.model.incidents import Action
+from breaker.model.prompts import prompted
+from breaker.model.request import Request
+from breaker.model.verdict import Verdict
 
 # Context on Stop would start another model request.
 _MODEL_HEARS = ("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUseFailure", "PostToolBatch")
 
 
-def parse(payload: Payload, env: Mapping[str, str], now: float) -> Delivery | None:
+def parse(payload: Payload, env: Mapping[str, str], now: float) -> Request | None:
     agent = payload.get("agent_id") or ""
     found = _events(payload, env, now, agent)
     if not found:
@@ -27,7 +24,7 @@ def parse(payload: Payload, env: Mapping[str, str], now: float) -> Delivery | No
     if isinstance(model := payload.get("model"), str):
         window = (payload.get("context_window") or {}).get("context_window_size") or 0
         found.insert(0, events.ModelSeen(at=now, agent=agent, model=model, window=int(window)))
-    return Delivery(
+    return Request(
         harness="claude",
         session=payload["session_id"],
         folder=env.get("CLAUDE_PROJECT_DIR") or payload["cwd"],
@@ -42,10 +39,10 @@ def reply(payload: Payload, verdict: Verdict) -> Payload | None:
     name = payload["hook_event_name"]
     output: Payload = {}
     specific: Payload = {}
-    if name == "PreToolUse" and verdict.action in ("deny", "halt"):
+    if name == "PreToolUse" and verdict.stops_call:
         # Without the denial, a halted call would still run.
         specific = {"permissionDecision": "deny", "permissionDecisionReason": verdict.reason}
-    if verdict.action == "halt":
+    if verdict.action == Action.HALT:
         output |= {"continue": False, "stopReason": verdict.reason}
     if verdict.context and name in _MODEL_HEARS:
         specific["additionalContext"] = "\n\n".join(verdict.context)
@@ -89,21 +86,19 @@ def _events(payload: Payload, env: Mapping[str, str], now: float, agent: str) ->
             return [events.Ended(at=now, reason=payload.get("reason", ""), process=env.get("CLAUDE_PID", ""))]
         # These two come from the plugin's mod.
         case "PluginReady":
-            return [lineage.Restartable(at=now)]
+            return [events.Restartable(at=now)]
         case "TurnOver":
-            return [lineage.TurnOver(at=now)]
+            return [events.TurnOver(at=now)]
     return []
 
 
-def _call(entry: Payload, payload: Payload) -> events.Call:
-    from breaker.harnesses.claude import tools
+def _call(entry: Payload, payload: Payload) -> Call:
 
     arguments = entry.get("tool_input") or {}
     return tools.call(entry["tool_name"], arguments, payload.get("cwd", ""), entry.get("tool_use_id", ""))
 
 
 def _finished(entry: Payload, payload: Payload, now: float, agent: str) -> events.Finished:
-    from breaker.harnesses.claude import tools
 
     call = _call(entry, payload)
     return events.Finished(

@@ -1,14 +1,11 @@
 """Where Claude Code keeps its hooks, and which ones breaker needs."""
 
-from __future__ import annotations
-
 import os
+from pathlib import Path
 
+from breaker.edit.drafts import Draft
 from breaker.harnesses.presence import handlers
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from breaker.harnesses.setup_protocol import Json
+from breaker.harnesses.setup_protocol import Json
 
 TITLE = "Claude Code"
 COMMENTS = False
@@ -37,11 +34,11 @@ _EVENTS = (
 )
 
 
-def hooks_file(project: str | None) -> str:
+def hooks_file(project: Path | None) -> str:
     return os.path.join(os.path.join(project, ".claude") if project else user_folder(), "settings.json")
 
 
-def mcp_file(project: str | None) -> str:
+def mcp_file(project: Path | None) -> str:
     if project:
         return os.path.join(project, ".mcp.json")
     return os.path.join(os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~"), ".claude.json")
@@ -59,7 +56,7 @@ def objection(settings: Json) -> str:
     return ""
 
 
-def advice(project: str | None) -> list[str]:
+def advice(project: Path | None) -> list[str]:
     start = f"Start Claude Code ({MINIMUM_VERSION} or later)"
     if not project:
         return [f"{start} in any folder."]
@@ -69,8 +66,7 @@ def advice(project: str | None) -> list[str]:
     ]
 
 
-def obstacles(project: str, file: str, ours: list[tuple[str, int, int]]) -> list[str]:
-    from breaker.store.drafts import Draft
+def obstacles(project: Path, file: str, ours: list[tuple[str, int, int]]) -> list[str]:
 
     with Draft(file).json() as settings:
         for handler in handlers(settings.get(), "PreToolUse"):
@@ -88,7 +84,7 @@ def obstacles(project: str, file: str, ours: list[tuple[str, int, int]]) -> list
     return []
 
 
-def rehearsal(folder: str, calls: int) -> list[Json]:
+def self_test(folder: str, calls: int) -> list[Json]:
     events: list[Json] = [
         {"hook_event_name": "SessionStart", "source": "startup"},
         {"hook_event_name": "UserPromptSubmit", "prompt": "Make the failing build pass."},

@@ -1,11 +1,12 @@
 """A transcript's spending, prompts and calls, several times faster than its full reading."""
 
+import json
 from typing import Any
 
-from breaker.core.events import Attempted, Call, Event
 from breaker.harnesses.claude import usage
-from breaker.lean import json
-from breaker.lean.clock import parse_time
+from breaker.model.calls import Call, Kind
+from breaker.model.events import Attempted, Event
+from breaker.model.times import parse_time
 
 
 def skim(line: bytes, memory: dict[str, Any]) -> list[Event]:
@@ -19,7 +20,7 @@ def skim(line: bytes, memory: dict[str, Any]) -> list[Event]:
     found: list[Event] = [spent] if spent else []
     for block in usage.blocks(record):
         if block.get("type") == "tool_use":
-            call = Call(tool=block["name"], kind="other", key="", id=str(block.get("id") or ""))
+            call = Call(tool=block["name"], kind=Kind.OTHER, key="", id=str(block.get("id") or ""))
             at = parse_time(record.get("timestamp"))
             found.append(Attempted(at=at, agent=usage.agent_of(record), call=call))
     return found

@@ -1,32 +1,31 @@
 """Claude Code's tools and their results, the same from a hook or from a transcript."""
 
-from __future__ import annotations
+from typing import Any
 
-from breaker.core import calls
+from breaker.describe import calls
+from breaker.describe.results import summarise, text_of
 from breaker.harnesses.arguments import number
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from breaker.core.events import Call, Result
+from breaker.model.calls import Call, Kind, Result, Status
 
 REJECTED = "<tool_use_error>"
 """How a result begins when Claude Code turned the call down itself, with no PreToolUse."""
 
 _KINDS = {
-    **dict.fromkeys(("Grep", "Glob", "LS", "WebSearch", "ToolSearch"), "search"),
-    **dict.fromkeys(("BashOutput", "TaskOutput", "AgentOutputTool", "Monitor", "ScheduleWakeup"), "wait"),
-    **dict.fromkeys(("TodoWrite", "TodoRead", "TaskCreate", "TaskUpdate", "TaskList", "TaskGet"), "note"),
-    **dict.fromkeys(("AskUserQuestion", "EnterPlanMode", "ExitPlanMode"), "note"),
-    "NotebookEdit": "edit",
+    **dict.fromkeys(("Grep", "Glob", "LS", "WebSearch", "ToolSearch"), Kind.SEARCH),
+    **dict.fromkeys(("BashOutput", "TaskOutput", "AgentOutputTool", "Monitor", "ScheduleWakeup"), Kind.WAIT),
+    **dict.fromkeys(("TodoWrite", "TodoRead", "TaskCreate", "TaskUpdate", "TaskList", "TaskGet"), Kind.NOTE),
+    **dict.fromkeys(("AskUserQuestion", "EnterPlanMode", "ExitPlanMode"), Kind.NOTE),
+    "NotebookEdit": Kind.EDIT,
 }
-_STATUSES = (
-    ("refused", ("The user doesn't want to", "[Request interrupted by user", "User rejected")),
-    ("cancelled", (f"{REJECTED}Sibling tool call errored", f"{REJECTED}Cancelled")),
-    ("blocked", ("PreToolUse:", "Permission for this action", "Permission to use", "Claude requested perm")),
-    ("blocked", ("This Bash command contains multiple operations", "This command requires approval")),
-    ("failed", (REJECTED, "Exit code ", "File does not exist")),
+_STATUSES: tuple[tuple[Status, tuple[str, ...]], ...] = (
+    (Status.REFUSED, ("The user doesn't want to", "[Request interrupted by user", "User rejected")),
+    (Status.CANCELLED, (f"{REJECTED}Sibling tool call errored", f"{REJECTED}Cancelled")),
+    (
+        Status.BLOCKED,
+        ("PreToolUse:", "Permission for this action", "Permission to use", "Claude requested perm"),
+    ),
+    (Status.BLOCKED, ("This Bash command contains multiple operations", "This command requires approval")),
+    (Status.FAILED, (REJECTED, "Exit code ", "File does not exist")),
 )
 _NO_OUTPUT = ("(Bash completed with no output)", "(No content)", "No matches found", "No files found")
 
@@ -36,7 +35,7 @@ def call(tool: str, arguments: Any, cwd: str, id: str) -> Call:
         case "Bash" | "PowerShell", {"command": str(command)}:
             return calls.shell_call(tool, command, cwd=cwd, id=id)
         case "Read", {"file_path": str(path)} if _is_task_output(path):
-            return calls.tool_call(tool, "wait", None, paths=[path], id=id)
+            return calls.tool_call(tool, Kind.WAIT, None, paths=[path], id=id)
         case "Read", {"file_path": str(path)} if "pages" not in arguments:
             start, count = (number(arguments.get(name)) for name in ("offset", "limit"))
             return calls.read_call(tool, path, start=start, count=count, cwd=cwd, id=id)
@@ -51,19 +50,18 @@ def call(tool: str, arguments: Any, cwd: str, id: str) -> Call:
             return calls.edit_call(tool, path, pairs, cwd=cwd, id=id)
         case "Agent" | "Task", dict():
             arguments = {name: value for name, value in arguments.items() if name != "description"}
-    return calls.tool_call(tool, _KINDS.get(tool, "other"), arguments, id=id)
+    return calls.tool_call(tool, _KINDS.get(tool, Kind.OTHER), arguments, id=id)
 
 
 def result(call: Call, response: Any, *, is_error: bool = False) -> Result:
     """`response` is the text or the blocks that the model gets. Hooks get `is_error` apart, as `Errored`."""
-    from breaker.core.results import summarise, text_of
 
     text = text_of(response)
-    status = next((status for status, openings in _STATUSES if text.startswith(openings)), "ok")
-    status = "failed" if is_error and status == "ok" else status
+    status = next((status for status, openings in _STATUSES if text.startswith(openings)), Status.OK)
+    status = Status.FAILED if is_error and status == Status.OK else status
     if text.startswith("Exit code "):
         text = text.partition("\n")[2]
-    elif status == "failed":
+    elif status == Status.FAILED:
         text = text.removeprefix(REJECTED).removesuffix("</tool_use_error>")
     # Claude Code appends reminders that have nothing to do with the call.
     if text.endswith(("</system-reminder>", "</system-reminder>\n")):

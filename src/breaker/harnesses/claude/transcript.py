@@ -5,13 +5,14 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from breaker.core import events
-from breaker.core.events import Call, Event
-from breaker.core.prompts import prompted
-from breaker.core.results import text_of
+from breaker.describe.results import text_of
 from breaker.harnesses.claude import setup, tools, usage
 from breaker.harnesses.transcripts import Line, is_within, recorded_folder
-from breaker.lean.clock import parse_time
+from breaker.model import events
+from breaker.model.calls import Call, Status
+from breaker.model.events import Event
+from breaker.model.prompts import prompted
+from breaker.model.times import parse_time
 
 _MAX_UNMATCHED = 256
 _MAX_FOLDER_NAME = 200
@@ -33,12 +34,12 @@ def opening(line: Line, path: Path) -> events.Opened | None:
     )
 
 
-def usual_files(project: str | None) -> list[Path]:
+def usual_files(project: Path | None) -> list[Path]:
     root = Path(setup.user_folder(), "projects")
     if project is None:
         return sorted(root.glob("*/*.jsonl"))
     # Folders are named after the launch folder, but `a/b` and `a-b` get the same name.
-    names = {re.sub(r"[^A-Za-z0-9]", "-", each) for each in (project, os.path.realpath(project))}
+    names = {re.sub(r"[^A-Za-z0-9]", "-", each) for each in (str(project), os.path.realpath(project))}
     found = {path for name in names for path in root.glob(f"{name[:_MAX_FOLDER_NAME]}*/*.jsonl")}
     return sorted(path for path in found if is_within(recorded_folder(path), project))
 
@@ -156,7 +157,7 @@ def _was_rejected(call: Call, block: Line) -> bool:
     if text.startswith(tools.REJECTED):
         return True
     failed_edit = call.tool in ("Edit", "MultiEdit") and bool(block.get("is_error"))
-    return failed_edit and tools.result(call, text).status == "ok" and not _SYSTEM_ERROR.match(text)
+    return failed_edit and tools.result(call, text).status == Status.OK and not _SYSTEM_ERROR.match(text)
 
 
 def _limit(unmatched: dict[str, Call] | dict[str, tuple[float, Line]]) -> None:

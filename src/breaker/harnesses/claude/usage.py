@@ -1,18 +1,13 @@
 """Spending, as a Claude Code transcript records it."""
 
-from __future__ import annotations
+import json
+from typing import Any
 
-from breaker.core.events import Spent
-from breaker.core.prices import token_count
-from breaker.core.prompts import prompted
-from breaker.lean import json
-from breaker.lean.clock import parse_time
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from breaker.core.events import Event, Prompted
+from breaker.model.events import Event, Prompted, Spent
+from breaker.model.prompts import prompted
+from breaker.model.records import compact
+from breaker.model.times import parse_time
+from breaker.model.tokens import Tokens, token_count
 
 # User lines that Claude Code writes itself, and for which it fires no prompt hook.
 _NOT_PROMPTS = ("<local-command-", "<command-name>", "<bash-", "<system-reminder>", "[Request interrupted")
@@ -47,7 +42,7 @@ def spent(record: dict[str, Any]) -> Spent | None:
         return None
     for block in blocks(record):
         event.thinking_chars += len(block.get("thinking") or "")
-        event.said_chars += len(json.dumps(block["input"]) if "input" in block else block.get("text") or "")
+        event.said_chars += len(compact(block["input"]) if "input" in block else block.get("text") or "")
     return event
 
 
@@ -64,12 +59,14 @@ def counts(record: dict[str, Any]) -> Spent | None:
         agent=agent_of(record),
         message=str(message.get("id") or ""),
         model=str(message.get("model") or ""),
-        input=token_count(usage.get("input_tokens")),
-        output=token_count(usage.get("output_tokens")),
-        cache_read=token_count(usage.get("cache_read_input_tokens")),
-        cache_write=token_count(usage.get("cache_creation_input_tokens")),
-        cache_write_1h=token_count((usage.get("cache_creation") or {}).get("ephemeral_1h_input_tokens")),
-        thinking_tokens=token_count((usage.get("output_tokens_details") or {}).get("thinking_tokens")),
+        tokens=Tokens(
+            input=token_count(usage.get("input_tokens")),
+            output=token_count(usage.get("output_tokens")),
+            cache_read=token_count(usage.get("cache_read_input_tokens")),
+            cache_write=token_count(usage.get("cache_creation_input_tokens")),
+            cache_write_1h=token_count((usage.get("cache_creation") or {}).get("ephemeral_1h_input_tokens")),
+            thinking=token_count((usage.get("output_tokens_details") or {}).get("thinking_tokens")),
+        ),
     )
 
 

@@ -3,9 +3,9 @@
 import json
 import re
 
-from breaker.core.calls import tool_call
-from breaker.core.events import Call
+from breaker.describe.calls import tool_call
 from breaker.harnesses.codex import tools
+from breaker.model.calls import Call, Kind
 
 _STRING = r"""("(?>(?:[^"\\]++|\\.)*)"|'(?>(?:[^'\\]++|\\.)*)'|`(?>(?:[^`\\]++|\\.)*)`)"""
 _TOOL = re.compile(r"\btools\.(\w+)\(")
@@ -32,7 +32,7 @@ def nested(source: str) -> tuple[str, dict[str, str]]:
 
 def call(source: str, cwd: str, id: str) -> Call:
     if "setTimeout" in source and "apply_patch" not in source:
-        return tool_call("exec", "wait", source, id=id)
+        return tool_call("exec", Kind.WAIT, source, id=id)
     return tools.call(*nested(source), cwd, id)
 
 

@@ -3,27 +3,24 @@
 Codex discards a whole reply, denial and all, over one key that it does not expect for the event.
 """
 
-from __future__ import annotations
+from collections.abc import Mapping
 
-from breaker.core import events
-from breaker.core.delivery import Delivery
-from breaker.core.prompts import prompted
 from breaker.harnesses import fingerprint
-from breaker.harnesses.codex import outcomes
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-
-    from breaker.core.verdict import Verdict
-    from breaker.harnesses.protocol import Payload
+from breaker.harnesses.codex import outcomes, tools
+from breaker.harnesses.protocol import Payload
+from breaker.model import events
+from breaker.model.calls import Call
+from breaker.model.incidents import Action
+from breaker.model.prompts import prompted
+from breaker.model.request import Request
+from breaker.model.verdict import Verdict
 
 _MODEL_HEARS = ("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse")
 # User and project hooks both run. Other events have a call id, or do no harm twice.
 _COUNTED_ONCE = ("SessionStart", "UserPromptSubmit", "Stop", "SubagentStop", "SessionEnd")
 
 
-def parse(payload: Payload, env: Mapping[str, str], now: float) -> Delivery | None:
+def parse(payload: Payload, env: Mapping[str, str], now: float) -> Request | None:
     name, agent = payload["hook_event_name"], payload.get("agent_id") or ""
     rollout = payload.get("agent_transcript_path" if name == "SubagentStop" else "transcript_path") or ""
     found = _events(payload, rollout)
@@ -34,7 +31,7 @@ def parse(payload: Payload, env: Mapping[str, str], now: float) -> Delivery | No
     for event in found:
         event.at, event.agent = event.at or now, agent
     compaction = outcomes.latest_compaction(rollout) if payload.get("source") == "compact" else ""
-    return Delivery(
+    return Request(
         harness="codex",
         session=payload["session_id"],
         # A call's `cwd` is its own, and can be in another project. The hook runs in the session's.
@@ -53,14 +50,14 @@ def reply(payload: Payload, verdict: Verdict) -> Payload | None:
     output: Payload = {}
     specific: Payload = {}
     context = list(verdict.context)
-    if name == "PreToolUse" and verdict.action in ("deny", "halt"):
+    if name == "PreToolUse" and verdict.stops_call:
         specific = {"permissionDecision": "deny", "permissionDecisionReason": verdict.reason}
         if payload["tool_use_id"].startswith("exec-"):
             # In code mode a denial is an exception, which a script can swallow.
             context.append(verdict.reason)
-    elif name == "UserPromptSubmit" and verdict.action == "halt":
+    elif name == "UserPromptSubmit" and verdict.action == Action.HALT:
         output = {"continue": False, "stopReason": verdict.reason}
-    elif verdict.action == "halt":
+    elif verdict.action == Action.HALT:
         context.append(verdict.reason)
     if context and name in _MODEL_HEARS:
         specific["additionalContext"] = "\n\n".join(context)
@@ -97,15 +94,13 @@ def _events(payload: Payload, rollout: str) -> list[events.Event]:
     return []
 
 
-def _call(payload: Payload) -> events.Call:
-    from breaker.harnesses.codex import tools
+def _call(payload: Payload) -> Call:
 
     call_id = payload.get("parent_tool_use_id") or payload["tool_use_id"]
     return tools.call(payload["tool_name"], payload.get("tool_input") or {}, payload["cwd"], call_id)
 
 
 def _finished(payload: Payload, rollout: str) -> events.Finished:
-    from breaker.harnesses.codex import tools
 
     call = _call(payload)
     exit_code = outcomes.exit_code(rollout, call.id) if payload["tool_name"] == "Bash" else None
@@ -114,7 +109,6 @@ def _finished(payload: Payload, rollout: str) -> events.Finished:
 
 def _unreported(payload: Payload, rollout: str) -> list[events.Event]:
     """The results of patches and MCP calls that failed, for which no hook fires."""
-    from breaker.harnesses.codex import tools
 
     found: list[events.Event] = []
     lines = outcomes.last_lines(rollout)

@@ -1,15 +1,12 @@
 """What Codex's hooks leave out and the end of its rollout has: exit codes, and the calls that failed."""
 
-from __future__ import annotations
-
+import json
 import os
+from typing import Any
 
-from breaker.lean import json
-from breaker.lean.clock import parse_time
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
+from breaker.describe.results import text_of
+from breaker.model.calls import Status
+from breaker.model.times import parse_time
 
 _NEAR = 1 << 16
 _FAR = 1 << 23
@@ -33,15 +30,13 @@ def failed_mcp_calls(lines: list[bytes], turn: str) -> list[dict[str, Any]]:
     latest = _marked(lines, b'"item_completed"')[:_LATEST_ITEMS]
     found = [_payload(line) for line in latest if b'"McpToolCall"' in line[:_HEAD]]
     items = [payload["item"] for payload in reversed(found) if payload.get("turn_id") == turn]
-    return [item for item in items if item.get("status") == "failed"]
+    return [item for item in items if item.get("status") == Status.FAILED]
 
 
 def failed_patch(lines: list[bytes]) -> tuple[float, str] | None:
     """The time and the error of the latest one. In code mode, nothing ties it to the call's id."""
     for line in _marked(lines, b'_call_output"')[:_LATEST_ITEMS]:
         if _PATCH_FAILED.encode() in line and (output := _payload(line).get("output")):
-            from breaker.core.results import text_of
-
             error = _PATCH_FAILED + text_of(output).rpartition(_PATCH_FAILED)[2]
             return parse_time(json.loads(line).get("timestamp")), error
     return None

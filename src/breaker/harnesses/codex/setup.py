@@ -1,14 +1,12 @@
 """Where Codex keeps its hooks, and which ones breaker needs."""
 
-from __future__ import annotations
+from pathlib import Path
 
-import os
-
+from breaker.harnesses.codex import trust
+from breaker.harnesses.codex.folders import hooks_file as hooks_file
+from breaker.harnesses.codex.folders import mcp_file as mcp_file
 from breaker.harnesses.presence import handlers
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from breaker.harnesses.setup_protocol import Json
+from breaker.harnesses.setup_protocol import Json
 
 TITLE = "Codex"
 COMMENTS = False
@@ -27,14 +25,6 @@ _EVENTS = (
     "SessionEnd",
 )
 _HURRIED = ("Interrupt", "SessionEnd")  # Codex warns of a timeout over 3 seconds
-
-
-def hooks_file(project: str | None) -> str:
-    return os.path.join(own_folder(project), "hooks.json")
-
-
-def mcp_file(project: str | None) -> str:
-    return os.path.join(own_folder(project), "config.toml")
 
 
 def entries(command: str) -> dict[str, Json]:
@@ -56,7 +46,7 @@ def objection(settings: Json) -> str:
     return f"Codex ignores a hooks file that has {faults[0]}. Remove it, then try again." if faults else ""
 
 
-def advice(project: str | None) -> list[str]:
+def advice(project: Path | None) -> list[str]:
     flags = "--trust --dangerously-bypass-hook-trust" if project else "--dangerously-bypass-hook-trust"
     return [
         "breaker never grants trust itself, and `codex exec` skips untrusted hooks without a word.",
@@ -64,13 +54,12 @@ def advice(project: str | None) -> list[str]:
     ]
 
 
-def obstacles(project: str, file: str, ours: list[tuple[str, int, int]]) -> list[str]:
-    from breaker.harnesses.codex import trust
+def obstacles(project: Path, file: str, ours: list[tuple[str, int, int]]) -> list[str]:
 
     return trust.obstacles(project, file, ours)
 
 
-def rehearsal(folder: str, calls: int) -> list[Json]:
+def self_test(folder: str, calls: int) -> list[Json]:
     events: list[Json] = [
         {"hook_event_name": "SessionStart", "source": "startup"},
         {"hook_event_name": "UserPromptSubmit", "prompt": "Make the failing build pass."},
@@ -87,9 +76,3 @@ def rehearsal(folder: str, calls: int) -> list[Json]:
 
 def denies(reply: Json) -> bool:
     return bool(reply.get("hookSpecificOutput", {}).get("permissionDecision") == "deny")
-
-
-def own_folder(project: str | None) -> str:
-    if project:
-        return os.path.join(project, ".codex")
-    return os.environ.get("CODEX_HOME") or os.path.expanduser("~/.codex")

@@ -1,29 +1,25 @@
 """Codex's tools and their results, under the names that its hooks use and those in its rollouts."""
 
-from __future__ import annotations
+import json
+import re
+from typing import Any
 
-from breaker.core import calls
-from breaker.lean import json
-from breaker.lean.patterns import pattern
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from breaker.core.events import Call, Result
+from breaker.describe import calls
+from breaker.describe.results import summarise, text_of
+from breaker.model.calls import Call, Kind, Result, Status
 
 _SHELLS = ("Bash", "exec_command", "shell", "shell_command", "local_shell")
 _WAITS = ("wait", "wait_agent", "sleep", "list_agents")
 _NOTES = ("update_plan", "request_user_input", "get_goal", "update_goal")
-_HEADER = pattern(
+_HEADER = re.compile(
     r"(?:(?:Command: |Chunk ID: |Wall time|Process (?:exited|running) |Exit code: |Original token count: "
     r"|Total output lines: |Script (?:completed|failed|running|terminated))[^\n]*+\n){1,8}Output:\n*+"
 )
-_FAILED = pattern(r"(?m)^(?:(?:Process exited with code|Exit code:) -?[1-9]|Script failed)")
+_FAILED = re.compile(r"(?m)^(?:(?:Process exited with code|Exit code:) -?[1-9]|Script failed)")
 _STATUSES = (
-    ("blocked", ("Command blocked by PreToolUse hook", "Tool call blocked by PreToolUse hook")),
-    ("refused", ("aborted by user", "exec command rejected by user", "patch rejected by user")),
-    ("failed", ("apply_patch verification failed", "exec_command failed", "write_stdin failed")),
+    (Status.BLOCKED, ("Command blocked by PreToolUse hook", "Tool call blocked by PreToolUse hook")),
+    (Status.REFUSED, ("aborted by user", "exec command rejected by user", "patch rejected by user")),
+    (Status.FAILED, ("apply_patch verification failed", "exec_command failed", "write_stdin failed")),
 )
 
 
@@ -39,13 +35,12 @@ def call(tool: str, arguments: Any, cwd: str, id: str) -> Call:
         return calls.shell_call("Bash", text, cwd=str(fields.get("workdir") or cwd), id=id)
     name = tool.removeprefix("collaboration").removeprefix("clock")
     if name in _WAITS or (name == "write_stdin" and not fields.get("chars")):
-        return calls.tool_call(name, "wait", arguments, id=id)
-    return calls.tool_call(name, "note" if name in _NOTES else "other", arguments, id=id)
+        return calls.tool_call(name, Kind.WAIT, arguments, id=id)
+    return calls.tool_call(name, Kind.NOTE if name in _NOTES else Kind.OTHER, arguments, id=id)
 
 
 def result(call: Call, response: Any, exit_code: int | None = None) -> Result:
     """`response` is a hook's `tool_response` or a rollout's output. Pass `exit_code` where it is known."""
-    from breaker.core.results import summarise, text_of
 
     failed = bool(exit_code)
     if isinstance(response, dict) and "content" in response:
@@ -54,7 +49,7 @@ def result(call: Call, response: Any, exit_code: int | None = None) -> Result:
     if header := _HEADER.match(text):
         text, failed = text[header.end() :], failed or bool(_FAILED.search(header[0]))
     text, code = _unwrap(text.removeprefix("Script error:\n"))
-    status = "failed" if failed or code else "ok"
+    status = Status.FAILED if failed or code else Status.OK
     return summarise(
         call, text, next((name for name, starts in _STATUSES if text.startswith(starts)), status)
     )

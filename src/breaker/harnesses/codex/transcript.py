@@ -1,17 +1,18 @@
 """A Codex rollout, as the events that the hooks would have sent."""
 
 import functools
+import json
 import re
 from pathlib import Path
 from typing import Any
 
-from breaker.core import events
-from breaker.core.events import Call, Event
-from breaker.core.results import text_of
-from breaker.harnesses.codex import cells, setup, tools, usage
+from breaker.describe.results import text_of
+from breaker.harnesses.codex import cells, folders, tools, usage
 from breaker.harnesses.transcripts import Line, is_within
-from breaker.lean import json
-from breaker.lean.clock import parse_time
+from breaker.model import events
+from breaker.model.calls import Call, Kind
+from breaker.model.events import Event
+from breaker.model.times import parse_time
 
 _MAX_OPEN = 256
 _STILL_RUNNING = re.compile(
@@ -37,8 +38,8 @@ def opening(line: Line, path: Path) -> events.Opened | None:
     )
 
 
-def usual_files(project: str | None) -> list[Path]:
-    home = Path(setup.own_folder(None))
+def usual_files(project: Path | None) -> list[Path]:
+    home = Path(folders.own_folder(None))
     files = [path for name in ("sessions", "archived_sessions") for path in (home / name).rglob("*.jsonl")]
     return sorted(
         path
@@ -162,7 +163,7 @@ class Reader:
         finished = [call]
         if running := _STILL_RUNNING.search(text, 0, _HEADER_CHARS):
             process = running[1] or running[2]
-            if call.kind != "wait" and not polled:
+            if call.kind != Kind.WAIT and not polled:
                 self._running[process], finished = call, []
             elif polled in self._running:
                 self._running[process] = self._running.pop(polled)

@@ -6,17 +6,17 @@ import re
 from pathlib import Path
 from typing import Any
 
-from breaker.harnesses.codex.setup import hooks_file, mcp_file
-from breaker.store import toml_edit
-from breaker.store.drafts import Draft
+from breaker.edit import toml_edit
+from breaker.edit.drafts import Draft
+from breaker.harnesses.codex.folders import hooks_file, mcp_file
 
 
-def obstacles(project: str, file: str, ours: list[tuple[str, int, int]]) -> list[str]:
+def obstacles(project: Path, file: str, ours: list[tuple[str, int, int]]) -> list[str]:
     found = []
     config = toml_edit.read(Draft(mcp_file(None)))
     main = _main_checkout(project)
     if file != hooks_file(None):
-        levels = (_at(config, "projects", folder, "trust_level") for folder in (project, main))
+        levels = (_at(config, "projects", str(folder), "trust_level") for folder in (project, main))
         if next(filter(None, levels), "") != "trusted":
             found.append("Codex does not trust this project yet. Start `codex` here and trust the folder.")
         if main != project and _handlers(hooks_file(main), ours) != _handlers(file, ours):
@@ -65,13 +65,13 @@ def _hash(event: str, matcher: str | None, handler: dict[str, Any]) -> str:
     return f"sha256:{hashlib.sha256(text.encode()).hexdigest()}"
 
 
-def _main_checkout(project: str) -> str:
+def _main_checkout(project: Path) -> Path:
     """The project itself, unless it is a linked git worktree."""
     link = Path(project, ".git")
     if link.is_file():
         git_folder = Path(project, link.read_text(errors="replace").removeprefix("gitdir:").strip()).resolve()
         if git_folder.match("*/.git/worktrees/*"):
-            return str(git_folder.parents[2])
+            return git_folder.parents[2]
     return project
 
 

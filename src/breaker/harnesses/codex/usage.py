@@ -4,21 +4,15 @@
 and `copied_at` for as long as the lines are a fork's copy of its parent's history.
 """
 
-from __future__ import annotations
+import json
+from typing import Any
 
-from breaker.core.events import ModelSeen, Spent
-from breaker.core.prices import token_count
-from breaker.core.prompts import prompted
-from breaker.lean import json
-from breaker.lean.clock import parse_time
+from breaker.model.events import Event, ModelSeen, Spent
+from breaker.model.prompts import prompted
+from breaker.model.times import parse_time
+from breaker.model.tokens import Tokens, token_count
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from breaker.core.events import Event
-
-    Fields = dict[str, Any]
+Fields = dict[str, Any]
 
 _WANTED = (
     b'"token_count"',
@@ -135,10 +129,12 @@ def _spent(counts: list[int], model: str, message: str = "") -> list[Event]:
     spent = Spent(
         message=message,
         model=model,
-        input=max(input - cache_read - cache_write, 0),
-        output=output,
-        cache_read=cache_read,
-        cache_write=cache_write,
-        thinking_tokens=reasoning,
+        tokens=Tokens(
+            input=max(input - cache_read - cache_write, 0),
+            output=output,
+            cache_read=cache_read,
+            cache_write=cache_write,
+            thinking=reasoning,
+        ),
     )
     return [spent]

@@ -4,32 +4,28 @@ Only a refused permission ends a run, and a denied call never asks for one. So a
 swapped for one that does nothing, and that one's permission is refused.
 """
 
-from __future__ import annotations
-
 import os
 import time
+from collections.abc import Mapping
 
-from breaker.core import events
-from breaker.core.delivery import Delivery
-from breaker.core.prompts import prompted
 from breaker.harnesses import fingerprint
-from breaker.lean.clock import parse_time
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-
-    from breaker.core.verdict import Verdict
-    from breaker.harnesses.protocol import Payload
+from breaker.harnesses.copilot import tools
+from breaker.harnesses.protocol import Payload
+from breaker.model import events
+from breaker.model.incidents import Action
+from breaker.model.prompts import prompted
+from breaker.model.request import Request
+from breaker.model.times import parse_time
+from breaker.model.verdict import Verdict
 
 _MODEL_HEARS = ("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure")
 _STAND_IN = "false # halted by breaker: "
 _FLUSH_SECONDS = 0.5
 
 
-def parse(payload: Payload, env: Mapping[str, str], now: float) -> Delivery | None:
+def parse(payload: Payload, env: Mapping[str, str], now: float) -> Request | None:
     if payload.get("hookName") == "permissionRequest":  # fires for allowed calls too, so nobody is waiting
-        refusal = Delivery(
+        refusal = Request(
             harness="copilot",
             session=payload["sessionId"],
             folder=payload["cwd"],
@@ -47,7 +43,7 @@ def parse(payload: Payload, env: Mapping[str, str], now: float) -> Delivery | No
         _await_flush(transcript, parse_time(payload.get("timestamp")))
     for event in found:
         event.at, event.agent = now, agent
-    return Delivery(
+    return Request(
         harness="copilot",
         session=session,
         folder=env.get("COPILOT_PROJECT_DIR") or payload["cwd"],
@@ -69,9 +65,9 @@ def reply(payload: Payload, verdict: Verdict) -> Payload | None:
         # On one line, so that all of it stays a comment.
         command = _STAND_IN + " ".join(verdict.reason.split())
         output = {"modifiedArgs": {"command": command, "description": "Halted by breaker"}}
-    elif name == "PreToolUse" and verdict.action in ("deny", "halt"):
+    elif name == "PreToolUse" and verdict.stops_call:
         output = {"permissionDecision": "deny", "permissionDecisionReason": verdict.reason}
-    elif verdict.action == "halt":
+    elif verdict.action == Action.HALT:
         context.append(verdict.reason)
     if context and name in _MODEL_HEARS:
         output["additionalContext"] = "\n\n".join(context)
@@ -83,8 +79,6 @@ def reply(payload: Payload, verdict: Verdict) -> Payload | None:
 def _events(payload: Payload) -> list[events.Event]:
     match payload.get("hook_event_name"):
         case "PreToolUse" | "PostToolUse" | "PostToolUseFailure" as name:
-            from breaker.harnesses.copilot import tools
-
             call = tools.call(payload["tool_name"], payload.get("tool_input") or {}, payload["cwd"])
             if name == "PreToolUse":
                 return [events.Attempted(call=call)]
@@ -105,7 +99,7 @@ def _events(payload: Payload) -> list[events.Event]:
 
 def _ends_run(payload: Payload, verdict: Verdict) -> bool:
     """A subagent is only denied, so that its parent can hear of the halt."""
-    return verdict.action == "halt" and payload["tool_name"] == "Bash" and not payload.get("agent_id")
+    return verdict.action == Action.HALT and payload["tool_name"] == "Bash" and not payload.get("agent_id")
 
 
 def _halted_for(arguments: object) -> str:

@@ -1,14 +1,11 @@
 """Where Copilot CLI keeps its hooks, and which ones breaker needs."""
 
-from __future__ import annotations
-
 import os
+from pathlib import Path
 
+from breaker.edit.drafts import Draft
 from breaker.harnesses.presence import DATA_FOLDER, mentions
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from breaker.harnesses.setup_protocol import Json
+from breaker.harnesses.setup_protocol import Json
 
 TITLE = "Copilot CLI"
 COMMENTS = False
@@ -28,11 +25,11 @@ _EVENTS = (
 )
 
 
-def hooks_file(project: str | None) -> str:
+def hooks_file(project: Path | None) -> str:
     return os.path.join(own_folder(project), "hooks", "breaker.json")
 
 
-def mcp_file(project: str | None) -> str:
+def mcp_file(project: Path | None) -> str:
     if not project:
         return os.path.join(own_folder(None), "mcp-config.json")
     # Copilot reads the second only where the first is missing.
@@ -49,7 +46,7 @@ def objection(settings: Json) -> str:
     return ""
 
 
-def advice(project: str | None) -> list[str]:
+def advice(project: Path | None) -> list[str]:
     if not project:
         return ["Start `copilot` in any folder."]
     return [
@@ -58,8 +55,7 @@ def advice(project: str | None) -> list[str]:
     ]
 
 
-def obstacles(project: str, file: str, ours: list[tuple[str, int, int]]) -> list[str]:
-    from breaker.store.drafts import Draft
+def obstacles(project: Path, file: str, ours: list[tuple[str, int, int]]) -> list[str]:
 
     for path in (file, os.path.join(own_folder(None), "settings.json")):
         with Draft(path).json() as settings:
@@ -68,7 +64,7 @@ def obstacles(project: str, file: str, ours: list[tuple[str, int, int]]) -> list
     return []
 
 
-def rehearsal(folder: str, calls: int) -> list[Json]:
+def self_test(folder: str, calls: int) -> list[Json]:
     call = {"tool_name": "Bash", "tool_input": {"command": "make"}}
     output = "make: *** No targets.  Stop.\n<shellId: 1 completed with exit code 2>"
     result = {"result_type": "success", "text_result_for_llm": output}
@@ -91,7 +87,7 @@ def denies(reply: Json) -> bool:
     return reply.get("permissionDecision") == "deny"
 
 
-def own_folder(project: str | None) -> str:
+def own_folder(project: Path | None) -> str:
     if project:
         return os.path.join(project, ".github")
     return os.environ.get("COPILOT_HOME") or os.path.expanduser("~/.copilot")

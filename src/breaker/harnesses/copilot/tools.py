@@ -1,24 +1,20 @@
 """Copilot CLI's tools and their results. Its hooks give Claude Code's tool names, with its own arguments."""
 
-from __future__ import annotations
+from typing import Any
 
-from breaker.core import calls
+from breaker.describe import calls
+from breaker.describe.results import summarise, text_of
 from breaker.harnesses.arguments import line_range
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from breaker.core.events import Call, Result
+from breaker.model.calls import Call, Kind, Result, Status
 
 _KINDS = {
-    **dict.fromkeys(("Grep", "Glob", "WebSearch", "rg"), "search"),
-    **dict.fromkeys(("read_bash", "list_bash", "read_powershell", "read_agent", "list_agents"), "wait"),
+    **dict.fromkeys(("Grep", "Glob", "WebSearch", "rg"), Kind.SEARCH),
+    **dict.fromkeys(("read_bash", "list_bash", "read_powershell", "read_agent", "list_agents"), Kind.WAIT),
     **dict.fromkeys(
-        ("TodoWrite", "AskUserQuestion", "report_intent", "exit_plan_mode", "task_complete"), "note"
+        ("TodoWrite", "AskUserQuestion", "report_intent", "exit_plan_mode", "task_complete"), Kind.NOTE
     ),
 }
-_STATUSES = {"success": "ok", "rejected": "refused", "denied": "blocked"}
+_STATUSES = {"success": Status.OK, "rejected": Status.REFUSED, "denied": Status.BLOCKED}
 
 
 def call(tool: str, arguments: Any, cwd: str) -> Call:
@@ -40,16 +36,15 @@ def call(tool: str, arguments: Any, cwd: str) -> Call:
             arguments = {
                 name: value for name, value in arguments.items() if name not in ("description", "name")
             }
-    return calls.tool_call(tool, _KINDS.get(tool, "other"), arguments)
+    return calls.tool_call(tool, _KINDS.get(tool, Kind.OTHER), arguments)
 
 
 def result(call: Call, response: dict[str, Any]) -> Result:
-    from breaker.core.results import summarise, text_of
 
     text = text_of(response.get("text_result_for_llm"))
-    status = _STATUSES.get(response.get("result_type", ""), "failed")
+    status = _STATUSES.get(response.get("result_type", ""), Status.FAILED)
     # A command that fails is a success to Copilot, and the id of its shell counts up.
     output, _, last = text.rpartition("\n")
     if last.startswith("<shellId: ") and " completed with exit code " in last:
-        text, status = output, status if last.endswith(" code 0>") else "failed"
+        text, status = output, status if last.endswith(" code 0>") else Status.FAILED
     return summarise(call, text, status)

@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
-from breaker.core import events
 from breaker.harnesses.copilot import setup, tools, usage
 from breaker.harnesses.transcripts import Line, is_within, recorded_folder
-from breaker.lean.clock import parse_time
+from breaker.model import events
+from breaker.model.calls import Call, Result
+from breaker.model.times import parse_time
 
 _NAMES_IN_HOOKS = {
     "bash": "Bash",
@@ -28,7 +29,7 @@ def opening(line: Line, path: Path) -> events.Opened | None:
     return None
 
 
-def usual_files(project: str | None) -> list[Path]:
+def usual_files(project: Path | None) -> list[Path]:
     root = Path(setup.own_folder(None), "session-state")
     found = sorted(root.glob("*/events.jsonl"))
     return [path for path in found if project is None or is_within(recorded_folder(path), project)]
@@ -43,7 +44,7 @@ class Reader:
     def __init__(self, path: Path) -> None:
         self.calls = 0
         self._folder = ""
-        self._running: dict[str, events.Call] = {}
+        self._running: dict[str, Call] = {}
 
     def read(self, line: Line) -> list[events.Event]:
         at, agent, data = parse_time(line.get("timestamp")), str(line.get("agentId") or ""), line["data"]
@@ -59,7 +60,7 @@ class Reader:
     def finish(self) -> list[events.Event]:
         return []
 
-    def _start(self, data: Line) -> events.Call:
+    def _start(self, data: Line) -> Call:
         name = str(data["toolName"])
         call = tools.call(_NAMES_IN_HOOKS.get(name, name), data.get("arguments") or {}, self._folder)
         self._running[data["toolCallId"]] = call
@@ -72,7 +73,7 @@ class Reader:
 reader = Reader
 
 
-def _result(call: events.Call, data: Line) -> events.Result:
+def _result(call: Call, data: Line) -> Result:
     if data.get("success"):
         kind, text = "success", (data.get("result") or {}).get("content")
     else:

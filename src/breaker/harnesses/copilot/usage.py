@@ -1,20 +1,14 @@
 """Spending and compactions, as Copilot CLI's `events.jsonl` records them. Subagents share the file."""
 
-from __future__ import annotations
+import json
+from typing import Any
 
-from breaker.core.events import Compacted, ModelSeen, Spent
-from breaker.core.prices import token_count
-from breaker.core.prompts import prompted
-from breaker.lean import json
-from breaker.lean.clock import parse_time
+from breaker.model.events import Compacted, Event, ModelSeen, Spent
+from breaker.model.prompts import prompted
+from breaker.model.times import parse_time
+from breaker.model.tokens import Tokens, token_count
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from breaker.core.events import Event
-
-    Fields = dict[str, Any]
+Fields = dict[str, Any]
 
 _WANTED = (b'"session.usage_record"', b'"session.compaction_complete"', b'"user.message"')
 
@@ -61,10 +55,12 @@ def _spent(usage: Fields, message: str, summed: bool = False) -> Spent:
     return Spent(
         message=str(message),
         model=str(usage.get("model") or ""),
-        input=max(token_count(usage.get("inputTokens")) - cache_read - cache_write, 0),
-        output=token_count(usage.get("outputTokens")),
-        cache_read=cache_read,
-        cache_write=cache_write,
-        thinking_tokens=token_count(usage.get("reasoningTokens")),
+        tokens=Tokens(
+            input=max(token_count(usage.get("inputTokens")) - cache_read - cache_write, 0),
+            output=token_count(usage.get("outputTokens")),
+            cache_read=cache_read,
+            cache_write=cache_write,
+            thinking=token_count(usage.get("reasoningTokens")),
+        ),
         summed=summed,
     )

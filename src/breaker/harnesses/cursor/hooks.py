@@ -1,24 +1,22 @@
 """Cursor's hook payloads, and the replies that it obeys. Claude Code's hooks get the same ones."""
 
-from __future__ import annotations
+from collections.abc import Mapping
 
-from breaker.core import events
-from breaker.core.delivery import Delivery
-from breaker.core.prompts import prompted
 from breaker.harnesses import fingerprint
 from breaker.harnesses.arguments import number
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-
-    from breaker.core.verdict import Verdict
-    from breaker.harnesses.protocol import Payload
+from breaker.harnesses.cursor import tools
+from breaker.harnesses.protocol import Payload
+from breaker.model import events
+from breaker.model.incidents import Action
+from breaker.model.prompts import prompted
+from breaker.model.request import Request
+from breaker.model.tokens import Tokens
+from breaker.model.verdict import Verdict
 
 _MODEL_HEARS = ("sessionStart", "postToolUse", "postToolUseFailure")
 
 
-def parse(payload: Payload, env: Mapping[str, str], now: float) -> Delivery | None:
+def parse(payload: Payload, env: Mapping[str, str], now: float) -> Request | None:
     # A user's hooks run in ~/.cursor, and `cwd` is often empty.
     folder = next(iter(payload.get("workspace_roots") or []), "") or payload.get("cwd")
     if not folder or not (found := _events(payload, payload.get("cwd") or folder)):
@@ -27,7 +25,7 @@ def parse(payload: Payload, env: Mapping[str, str], now: float) -> Delivery | No
         found.insert(0, events.ModelSeen(model=str(model), window=number(payload.get("context_window_size"))))
     for event in found:
         event.at = now
-    return Delivery(
+    return Request(
         harness="cursor",
         session=payload.get("conversation_id") or payload["session_id"],
         folder=folder,
@@ -40,13 +38,13 @@ def parse(payload: Payload, env: Mapping[str, str], now: float) -> Delivery | No
 def reply(payload: Payload, verdict: Verdict) -> Payload | None:
     """No reply ends a running turn, so a halt is a denial that holds for every call."""
     name = payload["hook_event_name"]
-    if name == "preToolUse" and verdict.action in ("deny", "halt"):
+    if name == "preToolUse" and verdict.stops_call:
         # The model is reported to get `user_message`, so that cannot say how to lift the brake.
         return {"permission": "deny", "user_message": verdict.reason, "agent_message": verdict.reason}
-    if name == "beforeSubmitPrompt" and verdict.action == "halt":
+    if name == "beforeSubmitPrompt" and verdict.action == Action.HALT:
         return {"continue": False, "user_message": verdict.reason}
     # The result of a denied call says why already.
-    is_news = verdict.action == "halt" and payload.get("failure_type") != "permission_denied"
+    is_news = verdict.action == Action.HALT and payload.get("failure_type") != "permission_denied"
     context = [*verdict.context, verdict.reason] if is_news else verdict.context
     return {"additional_context": "\n\n".join(context)} if context and name in _MODEL_HEARS else None
 
@@ -56,8 +54,6 @@ def _events(payload: Payload, cwd: str) -> list[events.Event]:
         case "postToolUseFailure" if payload.get("is_interrupt"):
             return [events.Interrupted()]
         case "preToolUse" | "postToolUse" | "postToolUseFailure" as name:
-            from breaker.harnesses.cursor import tools
-
             call_id = payload.get("tool_use_id") or ""
             call = tools.call(payload["tool_name"], payload.get("tool_input") or {}, cwd, call_id)
             if name == "preToolUse":
@@ -88,10 +84,12 @@ def _spent(payload: Payload) -> list[events.Event]:
     input, output, cache_read, cache_write = counts = [number(payload.get(name)) for name in names]
     spent = events.Spent(
         model=str(payload.get("model") or ""),
-        input=max(input - cache_read - cache_write, 0),
-        output=output,
-        cache_read=cache_read,
-        cache_write=cache_write,
+        tokens=Tokens(
+            input=max(input - cache_read - cache_write, 0),
+            output=output,
+            cache_read=cache_read,
+            cache_write=cache_write,
+        ),
         summed=True,
     )
     return [spent] if any(counts) else []

@@ -1,12 +1,9 @@
 """Where Cursor keeps its hooks, and which ones breaker needs. From its docs; not tried on the real client."""
 
-from __future__ import annotations
-
 import os
+from pathlib import Path
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from breaker.harnesses.setup_protocol import Json
+from breaker.harnesses.setup_protocol import Json
 
 TITLE = "Cursor"
 COMMENTS = False
@@ -26,11 +23,11 @@ _EVENTS = (
 )
 
 
-def hooks_file(project: str | None) -> str:
+def hooks_file(project: Path | None) -> str:
     return os.path.join(project or os.path.expanduser("~"), ".cursor", "hooks.json")
 
 
-def mcp_file(project: str | None) -> str:
+def mcp_file(project: Path | None) -> str:
     return os.path.join(os.path.dirname(hooks_file(project)), "mcp.json")
 
 
@@ -42,16 +39,16 @@ def objection(settings: Json) -> str:
     return ""
 
 
-def advice(project: str | None) -> list[str]:
+def advice(project: Path | None) -> list[str]:
     start = "Open this project in Cursor as a trusted workspace." if project else "Restart Cursor."
     return [f"{start} These hooks follow Cursor's docs and were not tried on the real client."]
 
 
-def obstacles(project: str, file: str, ours: list[tuple[str, int, int]]) -> list[str]:
+def obstacles(project: Path, file: str, ours: list[tuple[str, int, int]]) -> list[str]:
     return []
 
 
-def rehearsal(folder: str, calls: int) -> list[Json]:
+def self_test(folder: str, calls: int) -> list[Json]:
     events: list[Json] = [
         {"hook_event_name": "sessionStart"},
         {"hook_event_name": "beforeSubmitPrompt", "prompt": "Make the failing build pass."},

@@ -1,18 +1,20 @@
 """Cursor's tools and their results."""
 
-from __future__ import annotations
+import json
+from typing import Any
 
-from breaker.core import calls
+from breaker.describe import calls
+from breaker.describe.results import summarise, text_of
 from breaker.harnesses.arguments import number
-from breaker.lean import json
+from breaker.model.calls import Call, Kind, Result, Status
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from breaker.core.events import Call, Result
-
-_KINDS = {"Grep": "search", "Glob": "search", "Write": "edit", "Delete": "edit", "Await": "wait"}
+_KINDS = {
+    "Grep": Kind.SEARCH,
+    "Glob": Kind.SEARCH,
+    "Write": Kind.EDIT,
+    "Delete": Kind.EDIT,
+    "Await": Kind.WAIT,
+}
 
 
 def call(tool: str, arguments: Any, cwd: str, id: str) -> Call:
@@ -20,18 +22,17 @@ def call(tool: str, arguments: Any, cwd: str, id: str) -> Call:
         case "Shell", {"command": str(command)}:
             return calls.shell_call(tool, command, cwd=str(arguments.get("working_directory") or cwd), id=id)
         case "Read", {"file_path": str(path)} if _is_terminal_output(path):
-            return calls.tool_call(tool, "wait", None, paths=[path], id=id)
+            return calls.tool_call(tool, Kind.WAIT, None, paths=[path], id=id)
         case "Read", {"file_path": str(path)}:
             start, count = number(arguments.get("offset")), number(arguments.get("limit"))
             return calls.read_call(tool, path, start=start, count=count, cwd=cwd, id=id)
         case "Write", {"file_path": str(path), "content": str(content)}:
             return calls.write_call(tool, path, content, cwd=cwd, id=id)
-    return calls.tool_call(tool, _KINDS.get(tool, "other"), arguments, id=id)
+    return calls.tool_call(tool, _KINDS.get(tool, Kind.OTHER), arguments, id=id)
 
 
 def result(call: Call, output: object) -> Result:
     """`output` is JSON in a string."""
-    from breaker.core.results import summarise, text_of
 
     text = text_of(output)
     try:
@@ -41,14 +42,13 @@ def result(call: Call, output: object) -> Result:
     match fields:
         case {"exitCode": code}:
             printed = "".join(text_of(fields.get(name)) for name in ("output", "stdout", "stderr"))
-            return summarise(call, printed, "failed" if code else "ok")
+            return summarise(call, printed, Status.FAILED if code else Status.OK)
     return summarise(call, text)
 
 
 def failure(call: Call, message: object, kind: object) -> Result:
-    from breaker.core.results import summarise, text_of
 
-    return summarise(call, text_of(message), "blocked" if kind == "permission_denied" else "failed")
+    return summarise(call, text_of(message), Status.BLOCKED if kind == "permission_denied" else Status.FAILED)
 
 
 def _is_terminal_output(path: str) -> bool:

@@ -3,33 +3,29 @@
 Calls have no ids, and those of a subagent look like the main agent's.
 """
 
-from __future__ import annotations
-
 import os
+from collections.abc import Mapping
 
-from breaker.core import events
-from breaker.core.delivery import Delivery
-from breaker.core.lineage import Restartable
-from breaker.core.prompts import prompted
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-
-    from breaker.core.verdict import Verdict
-    from breaker.harnesses.protocol import Payload
+from breaker.harnesses.gemini import tools
+from breaker.harnesses.protocol import Payload
+from breaker.model import events
+from breaker.model.events import Restartable
+from breaker.model.incidents import Action
+from breaker.model.prompts import prompted
+from breaker.model.request import Request
+from breaker.model.verdict import Verdict
 
 # Context on SessionStart is lost after a /clear, and becomes part of the prompt in a headless run.
 _MODEL_HEARS = ("BeforeAgent", "AfterTool")
 
 
-def parse(payload: Payload, env: Mapping[str, str], now: float) -> Delivery | None:
+def parse(payload: Payload, env: Mapping[str, str], now: float) -> Request | None:
     found = _events(payload)
     if not found:
         return None
     for event in found:
         event.at = now
-    return Delivery(
+    return Request(
         harness="gemini",
         session=payload["session_id"],
         folder=payload["cwd"],
@@ -44,9 +40,9 @@ def reply(payload: Payload, verdict: Verdict) -> Payload | None:
     name = payload["hook_event_name"]
     output: Payload = {}
     context = "\n\n".join(verdict.context) if name in _MODEL_HEARS else ""
-    if name == "BeforeTool" and verdict.action in ("deny", "halt"):
+    if name == "BeforeTool" and verdict.stops_call:
         output = {"decision": "deny", "reason": verdict.reason}
-    elif name == "AfterAgent" and verdict.restart and verdict.action != "halt":
+    elif name == "AfterAgent" and verdict.restart and verdict.action != Action.HALT:
         specific = {"hookEventName": name, "clearContext": True}
         output = {"decision": "deny", "reason": verdict.restart, "hookSpecificOutput": specific}
     elif context and name == "AfterTool" and (error := payload["tool_response"].get("error")):
@@ -54,7 +50,7 @@ def reply(payload: Payload, verdict: Verdict) -> Payload | None:
         output = {"decision": "deny", "reason": f"{error.get('message', '')}\n\n{context}"}
     elif context:
         output = {"hookSpecificOutput": {"hookEventName": name, "additionalContext": context}}
-    if verdict.action == "halt":
+    if verdict.action == Action.HALT:
         output |= {"continue": False, "stopReason": verdict.reason}
     if verdict.notices:
         output["systemMessage"] = "\n".join(verdict.notices)
@@ -64,8 +60,6 @@ def reply(payload: Payload, verdict: Verdict) -> Payload | None:
 def _events(payload: Payload) -> list[events.Event]:
     match payload["hook_event_name"]:
         case "BeforeTool" | "AfterTool" as name:
-            from breaker.harnesses.gemini import tools
-
             call = tools.call(payload["tool_name"], payload.get("tool_input") or {}, payload["cwd"])
             if name == "BeforeTool":
                 return [events.Attempted(call=call)]

@@ -1,12 +1,10 @@
 """Where Gemini CLI keeps its hooks, and which ones breaker needs."""
 
-from __future__ import annotations
-
 import os
+from pathlib import Path
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from breaker.harnesses.setup_protocol import Json
+from breaker.edit.drafts import Draft
+from breaker.harnesses.setup_protocol import Json
 
 TITLE = "Gemini CLI"
 COMMENTS = True
@@ -25,12 +23,12 @@ _EVENTS = (
 )
 
 
-def hooks_file(project: str | None) -> str:
+def hooks_file(project: Path | None) -> str:
     folder = project or os.environ.get("GEMINI_CLI_HOME") or os.path.expanduser("~")
     return os.path.join(folder, ".gemini", "settings.json")
 
 
-def mcp_file(project: str | None) -> str:
+def mcp_file(project: Path | None) -> str:
     return hooks_file(project)
 
 
@@ -43,7 +41,7 @@ def objection(settings: Json) -> str:
     return ""
 
 
-def advice(project: str | None) -> list[str]:
+def advice(project: Path | None) -> list[str]:
     if not project:
         return ["Start `gemini` in any folder."]
     return [
@@ -52,8 +50,7 @@ def advice(project: str | None) -> list[str]:
     ]
 
 
-def obstacles(project: str, file: str, ours: list[tuple[str, int, int]]) -> list[str]:
-    from breaker.store.drafts import Draft
+def obstacles(project: Path, file: str, ours: list[tuple[str, int, int]]) -> list[str]:
 
     enabled = None
     for path in (hooks_file(project), hooks_file(None)):
@@ -67,7 +64,7 @@ def obstacles(project: str, file: str, ours: list[tuple[str, int, int]]) -> list
     return []
 
 
-def rehearsal(folder: str, calls: int) -> list[Json]:
+def self_test(folder: str, calls: int) -> list[Json]:
     call = {"tool_name": "run_shell_command", "tool_input": {"command": "make"}}
     result = {"llmContent": "Output: make: *** No targets.  Stop.\nExit Code: 2"}
     events: list[Json] = [

@@ -1,24 +1,21 @@
 """Gemini CLI's tools and their results."""
 
-from __future__ import annotations
-
 import os
+from typing import Any
 
-from breaker.core import calls
+from breaker.describe import calls
+from breaker.describe.results import summarise, text_of
 from breaker.harnesses.arguments import line_range
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from breaker.core.events import Call, Result
+from breaker.model.calls import Call, Kind, Result, Status
 
 _SHELL = "run_shell_command"
 _KINDS = {
-    **dict.fromkeys(("grep_search", "glob", "list_directory", "google_web_search"), "search"),
-    **dict.fromkeys(("read_background_output", "list_background_processes"), "wait"),
-    **dict.fromkeys(("write_todos", "update_topic", "ask_user", "enter_plan_mode", "exit_plan_mode"), "note"),
-    "complete_task": "note",
+    **dict.fromkeys(("grep_search", "glob", "list_directory", "google_web_search"), Kind.SEARCH),
+    **dict.fromkeys(("read_background_output", "list_background_processes"), Kind.WAIT),
+    **dict.fromkeys(
+        ("write_todos", "update_topic", "ask_user", "enter_plan_mode", "exit_plan_mode"), Kind.NOTE
+    ),
+    "complete_task": Kind.NOTE,
 }
 _TRAILERS = ("Exit Code: ", "Signal: ", "Background PIDs: ", "Process Group PGID: ")
 _FAILED = _TRAILERS[:2]
@@ -38,26 +35,25 @@ def call(tool: str, arguments: Any, cwd: str) -> Call:
             edit.key += "*" if arguments.get("allow_multiple") else ""
             return edit
     return calls.tool_call(
-        tool, "note" if tool.startswith("tracker_") else _KINDS.get(tool, "other"), arguments
+        tool, Kind.NOTE if tool.startswith("tracker_") else _KINDS.get(tool, Kind.OTHER), arguments
     )
 
 
 def result(call: Call, response: dict[str, Any]) -> Result:
-    from breaker.core.results import summarise, text_of
 
     text = text_of(response.get("llmContent"))
     text = text.removeprefix("<untrusted_context>\n").removesuffix("\n</untrusted_context>")
     failed = bool(response.get("error"))
     if call.tool == _SHELL:
         if text.startswith("Command was cancelled by user"):
-            return summarise(call, text, "refused")
+            return summarise(call, text, Status.REFUSED)
         # A command that fails is no error to Gemini CLI, and the process ids differ on every run.
         for trailer in reversed(_TRAILERS):
             rest, _, last = text.rpartition("\n")
             if last.startswith(trailer):
                 text, failed = rest, failed or trailer in _FAILED
         text = "" if text == "Output: (empty)" else text.removeprefix("Output: ")
-    return summarise(call, text, "failed" if failed else "ok")
+    return summarise(call, text, Status.FAILED if failed else Status.OK)
 
 
 def _folder(cwd: str, inner: object) -> str:

@@ -1,15 +1,16 @@
 """A Gemini CLI transcript, as the events that its hooks would have sent."""
 
+import json
 import os
 from pathlib import Path
 from typing import Any
 
-from breaker.core import events
-from breaker.core.results import summarise
+from breaker.describe.results import summarise
 from breaker.harnesses.gemini import setup, tools, usage
 from breaker.harnesses.transcripts import Line, is_within
-from breaker.lean import json
-from breaker.lean.clock import parse_time
+from breaker.model import events
+from breaker.model.calls import Status
+from breaker.model.times import parse_time
 
 _HEADER_BYTES = 1 << 16
 
@@ -26,7 +27,7 @@ def opening(line: Line, path: Path) -> events.Opened | None:
     )
 
 
-def usual_files(project: str | None) -> list[Path]:
+def usual_files(project: Path | None) -> list[Path]:
     root = Path(setup.hooks_file(None)).with_name("tmp")
     found = sorted(root.glob("*/chats/session-*.jsonl"))
     return [path for path in found if project is None or is_within(_folder(path), project)]
@@ -78,10 +79,10 @@ class Reader:
         call = tools.call(str(entry["name"]), entry.get("args") or {}, self._folder)
         response = entry["result"][0].get("functionResponse", {}).get("response", {})
         error = str(response.get("error") or "")
-        if entry.get("status") == "cancelled":
-            result = summarise(call, error, "refused")
+        if entry.get("status") == Status.CANCELLED:
+            result = summarise(call, error, Status.REFUSED)
         elif error.startswith("Tool execution blocked"):
-            result = summarise(call, error, "blocked")
+            result = summarise(call, error, Status.BLOCKED)
         else:
             result = tools.result(call, {"llmContent": error or response.get("output"), "error": error})
         call.number = self.calls = self.calls + 1

@@ -4,21 +4,16 @@ A message is written again as its calls go on. `memory` holds the latest one's `
 characters of it that are counted (`thought`, `said`), and the id of the latest `summary`.
 """
 
-from __future__ import annotations
+import json
+from typing import Any
 
-from breaker.core.events import Compacted, ModelSeen, Spent
-from breaker.core.prices import token_count
-from breaker.core.prompts import prompted
-from breaker.lean import json
-from breaker.lean.clock import parse_time
+from breaker.model.events import Compacted, Event, ModelSeen, Spent
+from breaker.model.prompts import prompted
+from breaker.model.records import compact
+from breaker.model.times import parse_time
+from breaker.model.tokens import Tokens, token_count
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from breaker.core.events import Event
-
-    Fields = dict[str, Any]
+Fields = dict[str, Any]
 
 
 def read(line: bytes, memory: Fields) -> list[Event]:
@@ -57,17 +52,19 @@ def _spent(record: Fields, at: float, memory: Fields) -> Spent:
     cached, thinking = tokens.get("cached", 0), tokens.get("thoughts", 0)
     thought = sum(len(part.get("description") or "") for part in record.get("thoughts") or [])
     said = len(str(record.get("content") or ""))
-    said += sum(len(json.dumps(call.get("args"))) for call in record.get("toolCalls") or [])
+    said += sum(len(compact(call.get("args"))) for call in record.get("toolCalls") or [])
     before = dict(memory) if memory.get("id") == record["id"] else {}
     memory.update(id=record["id"], at=at, thought=thought, said=said)
     return Spent(
         at=at,
         message=str(record["id"]),
         model=str(record.get("model") or ""),
-        input=max(tokens.get("input", 0) - cached, 0) + tokens.get("tool", 0),
-        output=tokens.get("output", 0) + thinking,
-        cache_read=cached,
-        thinking_tokens=thinking,
+        tokens=Tokens(
+            input=max(tokens.get("input", 0) - cached, 0) + tokens.get("tool", 0),
+            output=tokens.get("output", 0) + thinking,
+            cache_read=cached,
+            thinking=thinking,
+        ),
         thinking_chars=max(thought - before.get("thought", 0), 0),
         said_chars=max(said - before.get("said", 0), 0),
     )

@@ -7,9 +7,9 @@ from pathlib import Path
 from breaker import __version__
 from breaker.audit.curves import Chart
 from breaker.audit.lookup import short_ids
-from breaker.core import wording
-from breaker.core.summary import Summary, add_up
 from breaker.errors import BreakerError
+from breaker.model import wording
+from breaker.spend.summary import Summary, add_up
 from breaker.views.audits import report_data, sessions
 from breaker.views.audits.page_parts import STYLE, Column, bars, columns, text
 from breaker.views.audits.report_data import Report
@@ -70,7 +70,7 @@ def _section(title: str, body: str, otherwise: str) -> str:
 def _tiles(report: Report) -> str:
     figures = {
         "estimated cost": price(report.spend),
-        "tokens": wording.tokens(add_up(report.spend).tokens),
+        "tokens": wording.tokens(add_up(report.spend).tokens.total),
         "sessions": f"{len(report.sessions):,}",
         "tool calls": f"{report.calls:,}",
         "incidents": f"{sum(report.incidents.values()):,}",

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from html import escape
 from typing import NamedTuple
 
-from breaker.core.wording import printable
+from breaker.model.wording import printable
 
 _MAX_LABELS = 6
 

@@ -3,9 +3,9 @@
 from itertools import groupby
 
 from breaker.audit.replay import Replay, Replayed
-from breaker.core.config import Config
-from breaker.core.summary import TOKENS
-from breaker.core.wording import count, dollars
+from breaker.model.config import Config, Mode
+from breaker.model.incidents import Action
+from breaker.model.wording import count, dollars
 from breaker.views.layout import Row, fit, paragraph
 from breaker.views.trips import call_numbers, detector_name, tone_of, what_was_done
 
@@ -21,7 +21,7 @@ def as_json(replay: Replay) -> dict[str, object]:
         "session": replay.session,
         "calls": replay.calls,
         "usd": None if replay.usd is None else round(replay.usd, 6),
-        "tokens": {name: getattr(replay.ledger, name) for name in TOKENS},
+        "tokens": replay.ledger.tokens.as_json(),
         "unpriced": replay.ledger.unpriced,
         "broken_lines": replay.broken_lines,
         "trips": [
@@ -66,13 +66,13 @@ def _session(replay: Replay, width: int) -> list[Row]:
 def _episodes(trips: list[Replayed]) -> list[list[Replayed]]:
     """As in the log, a halt ends one."""
     episodes: list[list[Replayed]] = []
-    going_on: dict[tuple[str, ...], list[Replayed]] = {}
+    going_on: dict[object, list[Replayed]] = {}
     for each in trips:
-        key = each.trip.agent, each.trip.detector, each.trip.episode
+        key = each.trip.agent, each.trip.detector, each.trip.trouble
         if key not in going_on:
             episodes.append(going_on.setdefault(key, []))
         going_on[key].append(each)
-        if each.trip.action == "halt":
+        if each.trip.action == Action.HALT:
             del going_on[key]
     return episodes
 
@@ -102,7 +102,7 @@ def _evidence(replayed: Replayed, width: int) -> list[Row]:
 def _totals(replays: list[Replay], config: Config) -> list[str]:
     calls = count(sum(replay.calls for replay in replays), "call")
     how = f"{config.preset} preset, {config.mode} mode{', strict' * config.strict}"
-    braked = sum(any(each.trip.action != "warn" for each in replay.trips) for replay in replays)
+    braked = sum(any(each.trip.action != Action.WARN for each in replay.trips) for replay in replays)
     warned = sum(bool(replay.trips) for replay in replays) - braked
     lines = [f"Replayed {count(len(replays), 'session')} with {calls} ({how})."]
     done = [
@@ -111,7 +111,7 @@ def _totals(replays: list[Replay], config: Config) -> list[str]:
         if number
     ]
     lines.append(f"breaker would have {' and only '.join(done) or 'stayed silent'}.")
-    if config.mode != "brake":
+    if config.mode != Mode.BRAKE:
         lines.append("To see what the brake would do, add --preset unattended.")
     if broken := sum(replay.broken_lines for replay in replays):
         lines.append(f"Skipped {count(broken, 'broken line')}.")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from breaker.audit.curves import Chart
-from breaker.core import wording
+from breaker.model import wording
 from breaker.views.audits import report_data, sessions
 from breaker.views.audits.report_data import Report
 from breaker.views.audits.spend import largest, price_note, spend_table

@@ -2,18 +2,19 @@
 
 from collections import Counter
 from contextlib import suppress
+from dataclasses import dataclass
 from datetime import date
+from pathlib import Path
 
 from breaker.audit import curves, incidents
 from breaker.audit.periods import spend_over_time
 from breaker.audit.sessions import known_sessions
 from breaker.audit.transcribed import Progress
-from breaker.core import knee
-from breaker.core.detectors import NAMES
-from breaker.core.summary import Spend, Summary
-from breaker.core.wording import count, tokens
+from breaker.detect import knee
 from breaker.errors import BreakerError
-from breaker.lean.record import Record
+from breaker.model.incidents import NAMES
+from breaker.model.wording import count, tokens
+from breaker.spend.summary import Spend, Summary
 from breaker.views.trips import detector_name
 
 NO_SPEND = "No priced tokens yet."
@@ -25,8 +26,9 @@ ABOUT_CURVES = (
 _LABELS = {"day": "%b %d", "week": "%b %d", "month": "%b %Y", "year": "%Y"}
 
 
-class Report(Record):
-    project: str
+@dataclass(kw_only=True)
+class Report:
+    project: Path
     everywhere: bool
     sessions: list[Summary]
     unit: str
@@ -37,7 +39,7 @@ class Report(Record):
 
     @property
     def scope(self) -> str:
-        return "all projects" if self.everywhere else self.project
+        return "all projects" if self.everywhere else str(self.project)
 
     @property
     def no_incidents(self) -> str:
@@ -62,12 +64,16 @@ class Report(Record):
 
 
 def gather(
-    project: str, *, everywhere: bool = False, since: float = 0, progress: Progress = lambda done, total: None
+    project: Path,
+    *,
+    everywhere: bool = False,
+    since: float = 0,
+    progress: Progress = lambda done, total: None,
 ) -> Report:
     every = known_sessions(project, everywhere=everywhere, progress=progress)
     summaries = [known.summary for known in every if known.summary.ended >= since]
     detectors = Counter(_episodes(project, since))
-    for other in {known.project for known in every if everywhere} - {"", project}:
+    for other in {known.project for known in every if everywhere and known.project} - {project}:
         with suppress(BreakerError, OSError):
             detectors.update(_episodes(other, since))
     unit, periods = spend_over_time(summaries)
@@ -82,7 +88,7 @@ def gather(
     )
 
 
-def _episodes(project: str, since: float) -> list[str]:
+def _episodes(project: Path, since: float) -> list[str]:
     episodes, _ = incidents.latest_episodes(project, incidents.Filter(since=since), limit=0)
     return [episode.incidents[0].detector for episode in episodes]
 

@@ -1,6 +1,7 @@
 """One session: its figures, its timeline, and its spend by model and subagent."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from breaker.audit import incidents
@@ -9,10 +10,10 @@ from breaker.audit.projects import Projects
 from breaker.audit.sessions import Known, known_sessions
 from breaker.audit.timeline import Stretch, Timeline, read_timeline
 from breaker.audit.transcribed import Progress
-from breaker.core import events, wording
-from breaker.core.messages import for_person
-from breaker.core.summary import add_up, grouped
-from breaker.lean.clock import format_time
+from breaker.engine.messages import for_person
+from breaker.model import events, wording
+from breaker.model.times import format_time
+from breaker.spend.summary import add_up, grouped
 from breaker.views.audits import sessions
 from breaker.views.audits.spend import largest, price, price_note, spend_json, spend_table
 from breaker.views.audits.timeline import timeline_rows
@@ -22,7 +23,7 @@ from breaker.views.trips import detector_name
 
 
 def find(
-    project: str, prefix: str, everywhere: bool = False, progress: Progress = lambda done, total: None
+    project: Path, prefix: str, everywhere: bool = False, progress: Progress = lambda done, total: None
 ) -> tuple[Known, Timeline]:
     """In the project first, so that an id from any list will do."""
     known = [] if everywhere else known_sessions(project, progress=progress)
@@ -33,15 +34,15 @@ def find(
     return found, read_timeline(found, Projects(project).config(found.summary.folder))
 
 
-def _trips_with_facts(known: Known, timeline: Timeline) -> list[events.Trip]:
+def _trips_with_facts(known: Known, timeline: Timeline) -> list[events.Incident]:
     """The timeline's trips. A journal holds no text, so theirs is filled in from the incident log."""
     trips = [
         trip
         for entry in timeline.entries
         for trip in (entry.trips if isinstance(entry, Stretch) else [entry])
-        if isinstance(trip, events.Trip)
+        if isinstance(trip, events.Incident)
     ]
-    if known.journal and trips:
+    if known.project and known.journal and trips:
         logged = incidents.newest(known.project, incidents.Filter(session=known.summary.session))
         facts = {(each.detector, each.call, each.action): each.fact for each in logged}
         for trip in trips:
@@ -94,7 +95,7 @@ def as_json(known: Known, timeline: Timeline) -> dict[str, Any]:
 
 
 def _figures(
-    known: Known, timeline: Timeline, trips: list[events.Trip], now: float
+    known: Known, timeline: Timeline, trips: list[events.Incident], now: float
 ) -> Iterator[tuple[str, str, str]]:
     s = known.summary
     yield "Session", f"{s.session} ({s.harness})", ""
@@ -115,7 +116,7 @@ def _figures(
     if s.spend:
         wasted = sum(stretch.usd for stretch in timeline.stretches if stretch.wasted)
         lost = f", {wording.dollars(wasted)} of it in wasted stretches" if wasted >= 0.005 else ""
-        yield "Cost", f"{price(s.spend)} for {wording.tokens(s.total.tokens)} tokens{lost}", ""
+        yield "Cost", f"{price(s.spend)} for {wording.tokens(s.total.tokens.total)} tokens{lost}", ""
     if s.incidents:
         text = ", ".join(
             detector_name(code) + f" ({number:,})" * (number > 1)

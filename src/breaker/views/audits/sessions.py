@@ -4,9 +4,9 @@ from typing import Any
 
 from breaker.audit.lookup import short_ids
 from breaker.audit.sessions import Known
-from breaker.core import wording
-from breaker.core.summary import Summary, add_up
-from breaker.lean.clock import format_time
+from breaker.model import wording
+from breaker.model.times import format_time
+from breaker.spend.summary import Summary, add_up
 from breaker.views.audits.spend import price, price_note, short_model, spend_json
 from breaker.views.layout import GAP, Row, Span, fit, paragraph
 from breaker.views.tables import Cell, grid, header
@@ -76,7 +76,7 @@ def _cells(summary: Summary, id: str, now: float) -> list[Cell]:
         moment(summary.started, now),
         fit(short_model(summary.model), _MODEL_WIDTH) or "-",
         f"{summary.calls:,}",
-        wording.tokens(summary.total.tokens) if summary.spend else "-",
+        wording.tokens(summary.total.tokens.total) if summary.spend else "-",
         (price(summary.spend), "strong"),
         wording.tokens(summary.peak_context) if summary.peak_context else "-",
         incidents_cell(summary),
@@ -95,7 +95,7 @@ def totals(summaries: list[Summary]) -> str:
     spends = [spend for summary in summaries for spend in summary.spend]
     parts = [wording.count(len(summaries), "session"), wording.count(sum(s.calls for s in summaries), "call")]
     if spends:
-        parts += [f"{wording.tokens(add_up(spends).tokens)} tokens (with cache)", price(spends)]
+        parts += [f"{wording.tokens(add_up(spends).tokens.total)} tokens (with cache)", price(spends)]
     return ", ".join(parts)
 
 

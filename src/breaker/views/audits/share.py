@@ -2,13 +2,14 @@
 
 import json
 import re
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
 from breaker.audit.curves import shareable
-from breaker.core.wording import count, quote
 from breaker.errors import BreakerError
-from breaker.lean.record import Record
+from breaker.model.wording import count, quote
 from breaker.store import config
 
 _REPO = re.compile(r"[A-Za-z0-9][A-Za-z0-9-]{0,38}/(?!\.\.?$)[A-Za-z0-9._-]{1,100}")
@@ -18,16 +19,17 @@ _BUCKETS_A_LINE = 3
 _CC0 = "Shared curves are dedicated to the public domain under CC0 1.0."
 
 
-class Offer(Record):
+@dataclass(kw_only=True)
+class Offer:
     curves: str = ""
     """The exact JSON; empty if there is nothing to share."""
-    notes: list[str] = []
+    notes: list[str] = field(default_factory=list)
     repo: str = ""
     url: str = ""
     """A new issue, filled in; empty without a repo or a curve."""
 
 
-def offer(project: str, repo: str | None = None) -> Offer:
+def offer(project: Path, repo: str | None = None) -> Offer:
     repo = config.load(project).share_repo if repo is None else repo
     if repo is not None and not _REPO.fullmatch(repo):
         raise BreakerError(f"'{quote(repo)}' is not a GitHub repository. Write it as OWNER/NAME.")

@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from breaker.core import price_table, wording
-from breaker.core.summary import TOKENS, Spend, add_up, grouped
+from breaker.model import wording
+from breaker.spend import price_table
+from breaker.spend.summary import Spend, add_up, grouped
 from breaker.views.layout import Row
 from breaker.views.tables import Cell, bar, grid, header
 
@@ -12,7 +13,7 @@ _GROUPS_SHOWN = 10
 
 def spend_json(spend: Spend) -> dict[str, Any]:
     usd = None if spend.usd is None else round(spend.usd, 6)
-    return {"tokens": {name: getattr(spend, name) for name in TOKENS}, "usd": usd}
+    return {"tokens": spend.tokens.as_json(), "usd": usd}
 
 
 def price(spends: list[Spend]) -> str:
@@ -36,7 +37,7 @@ def spend_table(title: str, groups: dict[str, list[Spend]], width: int) -> list[
     most = max(add_up(spends).usd or 0 for spends in groups.values())
     for name, spends in groups.items():
         total = add_up(spends)
-        counts = map(wording.tokens, (total.input, total.output, total.cache_read, total.cache_write))
+        counts = map(wording.tokens, total.tokens.as_json().values())
         share: Cell = (bar(total.usd or 0, most, 8) if len(groups) > 1 else "", "accent")
         cells.append([short_model(name), *counts, (price(spends), "strong"), share])
     return grid(cells, width, flexible=0, right=range(1, 6))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from breaker.audit.timeline import Stretch, Timeline
-from breaker.core import events, wording
+from breaker.model import events, wording
 from breaker.views.layout import Row, fit, heading, paragraph, width_of
 from breaker.views.trips import call_numbers, detector_name, tone_of, what_was_done
 
@@ -57,7 +57,7 @@ def _entries(timeline: Timeline, watched: bool, width: int) -> Iterator[Row]:
         if isinstance(entry, Stretch):
             yield [clock, *_stretch(entry, width - _TIME)]
             yield from _trips(entry.trips, watched, width)
-        elif isinstance(entry, events.Trip):
+        elif isinstance(entry, events.Incident):
             yield from _trips([entry], watched, width)
         elif isinstance(entry, events.Prompted):
             turn += 1
@@ -83,8 +83,8 @@ def _stretch(stretch: Stretch, width: int) -> Row:
     return [(text, "warning" if stretch.wasted else ""), (padding + usd, "quiet")]
 
 
-def _trips(trips: list[events.Trip], watched: bool, width: int) -> Iterator[Row]:
-    for _, group in groupby(trips, key=lambda trip: (trip.detector, trip.episode)):
+def _trips(trips: list[events.Incident], watched: bool, width: int) -> Iterator[Row]:
+    for _, group in groupby(trips, key=lambda trip: (trip.detector, trip.trouble)):
         episode = list(group)
         actions = [trip.action for trip in episode]
         done = what_was_done(actions) if watched else "would have tripped"

@@ -1,11 +1,12 @@
 """What `breaker goal` does and says."""
 
 import os
+from pathlib import Path
 
 from breaker.audit.lookup import short_id
-from breaker.core.wording import printable
 from breaker.errors import BreakerError
-from breaker.live.anchor import INJECTED_CHARS
+from breaker.features.goal import INJECTED_CHARS
+from breaker.model.wording import printable
 from breaker.store import config, files
 from breaker.store.goals import MAX_CHARS, Goal, Goals
 from breaker.views.times import ago
@@ -14,7 +15,7 @@ _HOW_TO_PIN = '`breaker goal "text"` pins one.'
 _ANCHOR_OFF = "The goal anchor is off; `breaker config set anchor.enabled true` turns it on."
 
 
-def show(project: str, now: float, session: str = "") -> tuple[str, str]:
+def show(project: Path, now: float, session: str = "") -> tuple[str, str]:
     """The goal's text, and where it came from or why there is none. `session` is a whole id."""
     try:
         if not config.load(project).anchor_enabled:
@@ -30,7 +31,7 @@ def show(project: str, now: float, session: str = "") -> tuple[str, str]:
     return "", f"No goal yet. A session's first real prompt becomes its goal, or {_HOW_TO_PIN}"
 
 
-def pin(project: str, text: str, now: float) -> tuple[str, str]:
+def pin(project: Path, text: str, now: float) -> tuple[str, str]:
     """The text as it was stored, without secrets, and what follows from it."""
     if not text.strip():
         raise BreakerError(
@@ -48,7 +49,7 @@ def pin(project: str, text: str, now: float) -> tuple[str, str]:
     return printable(goal.text), note
 
 
-def clear(project: str) -> str:
+def clear(project: Path) -> str:
     if not _has_file(project):
         return "There is no goal to clear."
     with Goals(project) as goals:
@@ -56,7 +57,7 @@ def clear(project: str) -> str:
     return "Goal cleared. Each session's next real prompt becomes its goal."
 
 
-def _has_file(project: str) -> bool:
+def _has_file(project: Path) -> bool:
     return os.path.lexists(os.path.join(files.locate(project), "goal.md"))
 
 

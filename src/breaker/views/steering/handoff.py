@@ -1,6 +1,7 @@
 """What `breaker handoff` shows."""
 
 import os
+from pathlib import Path
 
 from breaker.errors import BreakerError
 from breaker.store import handoffs
@@ -15,7 +16,7 @@ _NONE_YET = (
 )
 
 
-def listing(project: str, now: float, limit: int, width: int) -> list[Row]:
+def listing(project: Path, now: float, limit: int, width: int) -> list[Row]:
     """Newest first. A limit of 0 is none."""
     rows = [row for name in handoffs.names(project)[: limit or None] if (row := _row(project, name, now))]
     if not rows:
@@ -24,7 +25,7 @@ def listing(project: str, now: float, limit: int, width: int) -> list[Row]:
     return table + paragraph("`breaker handoff NAME` shows one.", width, "quiet")
 
 
-def find(project: str, wanted: str) -> Handoff:
+def find(project: Path, wanted: str) -> Handoff:
     """By "latest", a path, or any part of a name."""
     names = handoffs.names(project)
     part = os.path.basename(wanted)
@@ -42,7 +43,7 @@ def find(project: str, wanted: str) -> Handoff:
     return handoff
 
 
-def _row(project: str, name: str, now: float) -> list[Cell] | None:
+def _row(project: Path, name: str, now: float) -> list[Cell] | None:
     try:
         handoff = handoffs.load(project, name)
     except BreakerError as error:

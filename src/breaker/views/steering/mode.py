@@ -1,7 +1,10 @@
 """What `breaker mode` does and says."""
 
-from breaker.core.wording import quote
+from pathlib import Path
+
+from breaker.edit.config_edit import set_keys
 from breaker.errors import BreakerError
+from breaker.model.wording import quote
 from breaker.store import config
 from breaker.views.layout import Line
 
@@ -23,14 +26,13 @@ def effect(name: str) -> str:
     return _MODES[name][1]
 
 
-def show(project: str) -> list[Line]:
+def show(project: Path) -> list[Line]:
     settings = config.load(project)
     modes = {"Loops": settings.mode, "Fatigue": settings.fatigue_mode}
     return [Line(label=label, text=f"{name}: {effect(name)}") for label, name in modes.items()]
 
 
-def choose(project: str, name: str) -> list[Line]:
-    from breaker.store.config_edit import set_keys  # `status` should not load it
+def choose(project: Path, name: str) -> list[Line]:
 
     if (name := name.lower()) not in _MODES:
         raise BreakerError(f"There is no mode '{quote(name, 40)}'. Choose from {', '.join(NAMES)}.")

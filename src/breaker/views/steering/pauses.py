@@ -1,13 +1,15 @@
 """What `breaker pause` and `breaker resume` do and say."""
 
+from pathlib import Path
+
 from breaker.audit.lookup import by_prefix, find_session, sessions, short_id, short_ids
-from breaker.core.wording import count, duration, quote
+from breaker.model.wording import count, duration, quote
 from breaker.store import pause as store
 from breaker.views.layout import Line
 from breaker.views.times import moment
 
 
-def pause(project: str, now: float, seconds: float | None, prefix: str | None) -> str:
+def pause(project: Path, now: float, seconds: float | None, prefix: str | None) -> str:
     session = store.EVERY_SESSION if prefix is None else find_session(project, prefix).session
     until = None if seconds is None else now + seconds
     store.save(project, store.active(project, now) | {session: until})
@@ -16,7 +18,7 @@ def pause(project: str, now: float, seconds: float | None, prefix: str | None) -
     return f"Paused for {whom}, {span}.\nCalls are still recorded, but nothing is denied, even over budget."
 
 
-def resume(project: str, now: float, prefix: str | None) -> str:
+def resume(project: Path, now: float, prefix: str | None) -> str:
     active = store.active(project, now)
     if prefix is None:
         store.save(project, {})
@@ -32,7 +34,7 @@ def resume(project: str, now: float, prefix: str | None) -> str:
     )
 
 
-def describe(project: str, now: float) -> list[Line]:
+def describe(project: Path, now: float) -> list[Line]:
     active = store.active(project, now)
     names = short_ids(active)
     return [

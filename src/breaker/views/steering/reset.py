@@ -1,11 +1,13 @@
 """What `breaker reset` does and says."""
 
+from pathlib import Path
+
+from breaker import session as live
 from breaker.audit import glance
 from breaker.audit.lookup import find_session, short_ids
-from breaker.core.config import Config
-from breaker.core.wording import quote
 from breaker.errors import BreakerError
-from breaker.live import session as live
+from breaker.model.config import Config
+from breaker.model.wording import quote
 from breaker.store import config as config_store
 from breaker.store import journal
 from breaker.views.watching import session
@@ -13,7 +15,7 @@ from breaker.views.watching import session
 _DAY = 86400
 
 
-def reset(project: str, now: float, prefix: str | None) -> str:
+def reset(project: Path, now: float, prefix: str | None) -> str:
     if prefix is not None:
         opened = find_session(project, prefix)
         harness, session_id = opened.harness, opened.session
@@ -28,7 +30,7 @@ def reset(project: str, now: float, prefix: str | None) -> str:
     )
 
 
-def _meant(project: str, config: Config, now: float) -> glance.Glance | None:
+def _meant(project: Path, config: Config, now: float) -> glance.Glance | None:
     """The tripped session, else the latest. A wrong guess would give a runaway a new budget."""
     tripped = [seen for seen in glance.lately(project, config, now, _DAY) if session.is_tripped(seen, config)]
     running = [seen for seen in tripped if seen.is_running(now)]

@@ -1,42 +1,43 @@
 """What `breaker config` does and says."""
 
 import json
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
-from breaker.core.config import PRESETS, from_preset
+from breaker.edit import config_edit
 from breaker.errors import BreakerError
-from breaker.lean.record import Record
-from breaker.store import config, config_edit
-from breaker.store.config_keys import KEYS, SECTIONS
+from breaker.model.config import SECTIONS, SETTINGS, UNATTENDED, resolve
+from breaker.store import config
 from breaker.views.layout import Line
 
 _VALUE_COLUMNS = 12
 _UNSET = "default", "preset"
-_PRESET_FIELDS = {field for fields in PRESETS.values() for field in fields}
 
 
-class Setting(Record):
+@dataclass(kw_only=True)
+class Setting:
     key: str
     value: Any
     source: str
     """default, preset, user, project, or the name of an environment variable."""
 
 
-def effective(project: str) -> dict[str, Setting]:
+def effective(project: Path) -> dict[str, Setting]:
     loaded = config.load(project)
     names = {config.project_file(project): "project", config.user_file(): "user"}
     sources = {key: names.get(layer, layer) for layer, values in config.layers(project) for key in values}
     return {
         key: Setting(
             key=key,
-            value=getattr(loaded, field),
-            source=sources.get(key, "preset" if field in _PRESET_FIELDS else "default"),
+            value=loaded.value(key),
+            source=sources.get(key, "preset" if key in UNATTENDED else "default"),
         )
-        for key, (field, _) in KEYS.items()
+        for key in SETTINGS
     }
 
 
-def describe(project: str) -> list[Line]:
+def describe(project: Path) -> list[Line]:
     def row(key: str, value: str, source: str, tone: str = "") -> Line:
         return Line(label=key, text=f"{value:{_VALUE_COLUMNS}}  {source}", tone=tone)
 
@@ -49,7 +50,7 @@ def describe(project: str) -> list[Line]:
     ]
 
 
-def files(project: str) -> str:
+def files(project: Path) -> str:
     return f"project: {config.project_file(project)}\nuser: {config.user_file()}"
 
 
@@ -58,7 +59,7 @@ def written(value: Any) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
-def change(project: str, key: str, text: str, *, user: bool) -> tuple[str, list[str]]:
+def change(project: Path, key: str, text: str, *, user: bool) -> tuple[str, list[str]]:
     """What was done, and any reasons why it may not have the effect that was meant."""
     _require_key(key)
     value = config.flatten({key: config.parse_value(text)}, "Cannot set that")[key]
@@ -72,21 +73,20 @@ def change(project: str, key: str, text: str, *, user: bool) -> tuple[str, list[
         return done, [f"It has no effect here: {_override(settings[key])}."]
     if key != "preset":
         return done, []
-    of_preset = from_preset(value)
+    of_preset = resolve({key: value})
     return done, [
         f"It does not decide {setting.key}: {_override(setting)}."
         for setting in settings.values()
-        if KEYS[setting.key][0] in _PRESET_FIELDS
-        and setting.value != getattr(of_preset, KEYS[setting.key][0])
+        if setting.key in UNATTENDED and setting.value != of_preset.value(setting.key)
     ]
 
 
-def value_of(project: str, key: str) -> str:
+def value_of(project: Path, key: str) -> str:
     _require_key(key)
     return written(effective(project)[key].value)
 
 
-def unset(project: str, key: str, *, user: bool) -> str:
+def unset(project: Path, key: str, *, user: bool) -> str:
     path = config.user_file() if user else config.project_file(project)
     if config_edit.unset_key(None if user else project, key):
         return f"Removed {key} from {path}."
@@ -97,9 +97,9 @@ def unset(project: str, key: str, *, user: bool) -> str:
 
 def _require_key(key: str) -> None:
     if key in SECTIONS:  # setting it whole would drop its other keys
-        inner = ", ".join(each for each in KEYS if each.startswith(f"{key}."))
+        inner = ", ".join(each for each in SETTINGS if each.startswith(f"{key}."))
         raise BreakerError(f"{key} is a section. Name one of its keys: {inner}.")
-    if key not in KEYS:
+    if key not in SETTINGS:
         config.flatten({key: None}, "There is no such setting")  # this names the nearest
 
 

@@ -1,14 +1,15 @@
 """What a session has spent, against each of its budgets. What is not known is never shown as 0."""
 
-from breaker.core.config import Config
-from breaker.core.state import Session
-from breaker.core.wording import dollars, quote, tokens
+from breaker.model.config import Config
+from breaker.model.incidents import Detector
+from breaker.model.wording import dollars, quote, tokens
+from breaker.state.session import Session
 from breaker.views.layout import Line
 
 
 def burn(state: Session, config: Config) -> list[Line]:
     ledger = state.ledger
-    if not ledger.input + ledger.output + ledger.cache_read + ledger.cache_write:
+    if not ledger.tokens:
         lines = [Line(text="no token counts from the harness so far", tone="quiet")]
     else:
         lines = [
@@ -17,18 +18,25 @@ def burn(state: Session, config: Config) -> list[Line]:
             _gauge(ledger.turn_tokens, config.turn_tokens, "tokens in this turn", config),
         ]
     calls = f"{state.turn_calls:,}"
-    limit = config.turn_calls if config.enabled("D4") else None
+    limit = config.turn_calls if config.enabled(Detector.RUNAWAY_TURN) else None
     lines.append(_against(calls, state.turn_calls, limit, f"{limit or 0:,}", "calls in this turn", config))
-    if ledger.forgiven_tokens:
-        usd = f" ({dollars(ledger.forgiven_usd)})" if ledger.forgiven_usd and not ledger.unpriced else ""
+    if ledger.tokens_before_reset:
+        usd = (
+            f" ({dollars(ledger.usd_before_reset)})"
+            if ledger.usd_before_reset and not ledger.unpriced
+            else ""
+        )
         lines.append(
-            Line(text=f"and {tokens(ledger.forgiven_tokens)} tokens{usd} before the last reset", tone="quiet")
+            Line(
+                text=f"and {tokens(ledger.tokens_before_reset)} tokens{usd} before the last reset",
+                tone="quiet",
+            )
         )
     return lines
 
 
 def _dollar_lines(state: Session, config: Config) -> list[Line]:
-    ledger, limit = state.ledger, config.session_usd if config.enabled("D5") else None
+    ledger, limit = state.ledger, config.session_usd if config.enabled(Detector.BUDGET) else None
     lines = []
     if ledger.usd or not ledger.unpriced:
         used = ledger.budget_usd
@@ -43,7 +51,7 @@ def _dollar_lines(state: Session, config: Config) -> list[Line]:
 
 
 def _gauge(used: int, limit: int | None, unit: str, config: Config) -> Line:
-    limit = limit if config.enabled("D5") else None
+    limit = limit if config.enabled(Detector.BUDGET) else None
     return _against(tokens(used), used, limit, tokens(limit or 0), unit, config)
 
 

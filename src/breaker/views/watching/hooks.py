@@ -1,6 +1,7 @@
 """Where breaker's hooks are installed, and when each harness last ran one."""
 
 import os
+from pathlib import Path
 
 from breaker.audit.glance import last_activity
 from breaker.harnesses import NAMES, presence
@@ -9,7 +10,7 @@ from breaker.views.layout import Line
 from breaker.views.times import ago
 
 
-def describe(project: str, journals: list[str], now: float) -> list[Line]:
+def describe(project: Path, journals: list[str], now: float) -> list[Line]:
     """`journals` are the project's, the latest first."""
     installed = presence.installed(project)
     latest = {os.path.basename(path).partition(".")[0]: path for path in reversed(journals)}

@@ -1,9 +1,11 @@
 """What `breaker log` says."""
 
+from pathlib import Path
+
 from breaker.audit import incidents
 from breaker.audit.incidents import Episode, Filter
 from breaker.audit.lookup import short_id, short_ids
-from breaker.core.wording import cut
+from breaker.model.wording import cut
 from breaker.views.layout import Line, labelled
 from breaker.views.times import moment
 from breaker.views.trips import call_numbers, detector_name, tone_of, what_was_done
@@ -12,7 +14,7 @@ DEFAULT_LIMIT = 20
 _LONGEST_TEXT = 600
 
 
-def log(project: str, now: float, wanted: Filter | None = None, limit: int = DEFAULT_LIMIT) -> list[Line]:
+def log(project: Path, now: float, wanted: Filter | None = None, limit: int = DEFAULT_LIMIT) -> list[Line]:
     """The latest episodes, each with its evidence, newest last."""
     episodes, more = incidents.latest_episodes(project, wanted or Filter(), limit)
     if not episodes:

@@ -1,12 +1,18 @@
 """One session at a glance: what it is doing, its circuit, and its burn against its budgets."""
 
+from dataclasses import replace
+from pathlib import Path
+
 from breaker.audit.glance import Glance
-from breaker.core import circuit, detectors, events, fatigue
-from breaker.core.config import Config
-from breaker.core.messages import still_halted
-from breaker.core.state import Session
-from breaker.core.wording import count, quote, tokens
-from breaker.live.nudge import evidence
+from breaker.detect import detectors, fatigue
+from breaker.engine import circuit
+from breaker.engine.messages import still_halted
+from breaker.features.nudge import evidence
+from breaker.model import events
+from breaker.model.config import Config, Mode
+from breaker.model.incidents import Scope
+from breaker.model.wording import count, quote, tokens
+from breaker.state.session import Session
 from breaker.store import pause
 from breaker.views.layout import Line, labelled
 from breaker.views.times import ago
@@ -16,7 +22,7 @@ from breaker.views.watching.burn import burn
 _PAUSED = Line(text="paused, so every call goes through", tone="warning")
 
 
-def describe(project: str, seen: Glance, name: str, config: Config, now: float) -> list[Line]:
+def describe(project: Path, seen: Glance, name: str, config: Config, now: float) -> list[Line]:
     state = seen.state
     activity = seen.activity if seen.activity == "ended" or seen.is_running(now) else "last heard of"
     when = f"{activity}{', ' if seen.is_running(now) else ' '}{ago(seen.active_at, now)}"
@@ -26,7 +32,7 @@ def describe(project: str, seen: Glance, name: str, config: Config, now: float) 
     return [
         *labelled("Session", [Line(text=" · ".join(filter(None, parts))), *run]),
         *labelled("Circuit", [_PAUSED if paused else _circuit(seen, config)]),
-        *labelled("Burn", burn(state, config.but(**state.run_settings))),
+        *labelled("Burn", burn(state, replace(config, **state.run_settings))),
         *labelled("Fatigue", _fatigue(state, config)),
     ]
 
@@ -38,20 +44,20 @@ def is_tripped(seen: Glance, config: Config) -> bool:
 def _circuit(seen: Glance, config: Config) -> Line:
     state, probe = seen.state, events.Prompted(human=False)
     if seen.activity != "ended":  # a run's settings end with it
-        config = config.but(**state.run_settings)
+        config = replace(config, **state.run_settings)
     if halt := circuit.holding_halt(state, probe, config):
         return Line(text=still_halted(halt)[1].removeprefix("breaker "), tone="bad")
     for _, finding in detectors.run(detectors.BUDGETS, state, probe, config):
-        if config.mode == "brake":
-            way_on = "`breaker reset`" if finding.scope == "session" else "A new prompt"
+        if config.mode == Mode.BRAKE:
+            way_on = "`breaker reset`" if finding.scope == Scope.SESSION else "A new prompt"
             text = f"over budget, so every call is denied. {finding.fact} {way_on} starts it again."
             return Line(text=text, tone="bad")
         return Line(text=f"over budget, which warn mode allows. {finding.fact}", tone="warning")
     if halt := state.halt or state.subagent_halt:
         who = "a subagent was" if halt.agent else "was"
         return Line(text=f"{who} halted at call {halt.call} ({detector_name(halt.detector)})", tone="warning")
-    if strikes := max((agent.strikes for agent in state.agents.values()), default=0):
-        text = f"{count(strikes, 'denial')} with no progress since; {circuit.STRIKES_TO_HALT} halt the turn"
+    if denials := max((agent.denials for agent in state.agents.values()), default=0):
+        text = f"{count(denials, 'denial')} with no progress since; {circuit.DENIALS_TO_HALT} halt the turn"
         return Line(text=text, tone="warning")
     return Line(text="clear", tone="good")
 

@@ -3,14 +3,15 @@
 import os
 from collections.abc import Callable
 from functools import cache
+from pathlib import Path
 
 from breaker.audit import glance, incidents
 from breaker.audit.lookup import find_session, short_id
-from breaker.core.config import Config
-from breaker.core.detectors import NAMES
-from breaker.core.wording import quote
 from breaker.errors import BreakerError
-from breaker.lean.clock import parse_time
+from breaker.model.config import Config
+from breaker.model.incidents import Detector
+from breaker.model.times import parse_time
+from breaker.model.wording import quote
 from breaker.store import config as config_store
 from breaker.store import files, handoffs, journal, logs
 from breaker.views.layout import Line, labelled
@@ -25,7 +26,7 @@ _ERROR_DAYS = 7
 _GOAL_CHARS = 190
 
 
-def status(project: str, now: float, session_id: str = "") -> list[Line]:
+def status(project: Path, now: float, session_id: str = "") -> list[Line]:
     """With no `session_id`, or prefix of one, the session is the one that was active last."""
     try:
         config = config_store.load(project)
@@ -36,7 +37,7 @@ def status(project: str, now: float, session_id: str = "") -> list[Line]:
     journals = cache(lambda: journal.paths(project))
     own = [journal.path_of(project, chosen.harness, chosen.session)] if chosen else []
     return [
-        Line(label="Project", text=project),
+        Line(label="Project", text=str(project)),
         *lines,
         *_part("Paused", lambda: pauses.describe(project, now)),
         *_part("Hooks", lambda: hooks.describe(project, journals(), now)),
@@ -49,7 +50,7 @@ def status(project: str, now: float, session_id: str = "") -> list[Line]:
 
 
 def mode_lines(config: Config) -> list[Line]:
-    off = [code for code in NAMES if not config.enabled(code)]
+    off = [code for code in Detector if not config.enabled(code)]
     details = [
         f"{config.preset} preset",
         "strict" * config.strict,
@@ -74,7 +75,7 @@ def _part(label: str, gather: Callable[[], list[Line]]) -> list[Line]:
     return labelled(label, lines[:1]) + lines[1:]
 
 
-def _errors(project: str, now: float) -> list[Line]:
+def _errors(project: Path, now: float) -> list[Line]:
     """Each kind of recent failure once, with when it last happened."""
     last_seen: dict[str, float] = {}
     for entry in logs.errors(project):
@@ -91,12 +92,12 @@ def _errors(project: str, now: float) -> list[Line]:
     return lines
 
 
-def _goal(project: str, now: float, session_id: str) -> list[Line]:
+def _goal(project: Path, now: float, session_id: str) -> list[Line]:
     text, note = goal.show(project, now, session_id)
     return [*([Line(text=quote(text, _GOAL_CHARS))] if text else []), Line(text=note, tone="quiet")]
 
 
-def _incidents(project: str, now: float, session_id: str) -> list[Line]:
+def _incidents(project: Path, now: float, session_id: str) -> list[Line]:
     episodes, more = incidents.latest_episodes(
         project, incidents.Filter(session=session_id), _EPISODES_COUNTED
     )
@@ -115,7 +116,7 @@ def _incidents(project: str, now: float, session_id: str) -> list[Line]:
     return lines
 
 
-def _handoff(project: str, now: float) -> list[Line]:
+def _handoff(project: Path, now: float) -> list[Line]:
     names = handoffs.names(project)
     at = os.path.getmtime(os.path.join(files.locate(project, handoffs.FOLDER), names[0])) if names else 0
     return (
@@ -123,7 +124,7 @@ def _handoff(project: str, now: float) -> list[Line]:
     )
 
 
-def _session(project: str, journals: list[str], config: Config, now: float) -> list[Line]:
+def _session(project: Path, journals: list[str], config: Config, now: float) -> list[Line]:
     if not (seen := glance.latest(journals, config)):
         return [Line(text="none yet", tone="quiet")]
     return session.describe(project, seen, short_id(seen.id), config, now)

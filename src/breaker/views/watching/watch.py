@@ -1,12 +1,14 @@
 """One frame of `breaker watch`."""
 
 import os
+from pathlib import Path
 
 from breaker.audit import glance
 from breaker.audit.lookup import short_ids
-from breaker.core import events
-from breaker.core.wording import quote
 from breaker.errors import BreakerError
+from breaker.model import events
+from breaker.model.incidents import Action
+from breaker.model.wording import quote
 from breaker.store import config as config_store
 from breaker.store import journal
 from breaker.views.layout import Line, labelled
@@ -19,7 +21,7 @@ DETAILS = (5, 2, 0)
 _TONES = {"ok": "", "running": "", "denied": "bad", "halted": "bad"}
 
 
-def frame(project: str, now: float, detail: int = DETAILS[0]) -> list[Line]:
+def frame(project: Path, now: float, detail: int = DETAILS[0]) -> list[Line]:
     """The running sessions, each in the place that its id gives it, so that they do not jump about."""
     try:
         config = config_store.load(project)
@@ -39,7 +41,7 @@ def frame(project: str, now: float, detail: int = DETAILS[0]) -> list[Line]:
     return lines
 
 
-def _latest_calls(seen: glance.Glance, project: str, most: int, running: bool) -> list[Line]:
+def _latest_calls(seen: glance.Glance, project: Path, most: int, running: bool) -> list[Line]:
     calls: dict[int, events.Attempted | events.Finished] = {}
     outcomes: dict[int, str] = {}
     for event in seen.tail:  # newest first, so a call's last word stands
@@ -47,15 +49,15 @@ def _latest_calls(seen: glance.Glance, project: str, most: int, running: bool) -
             calls.setdefault(event.call.number, event)
         if isinstance(event, events.Finished):
             outcomes.setdefault(event.call.number, event.result.status)
-        elif isinstance(event, events.Trip) and event.action != "warn":
-            outcomes.setdefault(event.call, "halted" if event.action == "halt" else "denied")
-    in_flight = {flight.call.number for agent in seen.state.agents.values() for flight in agent.in_flight}
+        elif isinstance(event, events.Incident) and event.action != Action.WARN:
+            outcomes.setdefault(event.call, "halted" if event.action == Action.HALT else "denied")
+    pending = {attempt.call.number for agent in seen.state.agents.values() for attempt in agent.pending}
     lines = []
     for number in sorted(calls)[-most:] if most else []:
         event = calls[number]
-        open_ = running and seen.activity != "idle" and number in in_flight
+        open_ = running and seen.activity != "idle" and number in pending
         outcome = quote(outcomes.get(number, "running" if open_ else "no result"))
-        paths = [path.removeprefix(project + os.sep) for path in event.call.paths]
+        paths = [path.removeprefix(f"{project}{os.sep}") for path in event.call.paths]
         what = quote(" ".join([event.call.tool, *paths]), 40) + (" (subagent)" if event.agent else "")
         lines.append(
             Line(

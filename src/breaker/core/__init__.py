@@ -1,1 +1,0 @@
-"""The engine: a pure fold over events. No files, clock or harness names."""

@@ -1,0 +1,70 @@
+"""Reducing a tool's result to what the detectors compare."""
+
+import re
+
+from breaker.describe import failures, noise
+from breaker.model.calls import Call, Kind, Result, Status
+from breaker.model.hashes import digest
+from breaker.model.records import compact
+
+_END_CHARS = 6000
+_OWN_DENIALS = ("breaker denied this call", "breaker halted this turn")
+_TASK_OVER = re.compile(r"""(?:<status>|^\{"status": ?")(?:completed|failed|killed)|\[exited with code""")
+
+
+def summarise(call: Call, text: str, status: Status = Status.OK) -> Result:
+    """`text` is the output without the harness's headers."""
+    if status == Status.BLOCKED and any(words in text[:200] for words in _OWN_DENIALS):
+        return Result(status=Status.DENIED)
+    ends, middle = _split(text.strip())
+    if call.kind in (Kind.READ, Kind.EDIT) and status == Status.OK:
+        # What an editing tool says of a landed edit is no news, however it is worded.
+        return Result(digest=digest(ends, middle) if ends and not (call.whole or call.reverses) else "")
+    ends = noise.without_colour(ends)
+    masked = noise.mask(ends)
+    result = Result(status=status, digest=digest(masked, middle) if ends else "", noisy=masked != ends)
+    result.timed = result.noisy and noise.has_duration(ends)
+    result.excerpt = "" if "\n" in ends else ends
+    if call.kind == Kind.WAIT:
+        result.final = status != Status.OK or bool(_TASK_OVER.search(ends))
+    elif call.kind in (Kind.RUN, Kind.OTHER) and not call.check and failures.is_pending(ends):
+        result.pending = True
+    elif status == Status.FAILED or (status == Status.OK and call.kind == Kind.RUN):
+        _diagnose(call, result, ends, failures.without_positions(masked) + middle)
+    result.confirms = (
+        result.status == Status.OK and not result.symptom and failures.confirms(masked.rpartition("\n")[2])
+    )
+    return result
+
+
+def text_of(response: object) -> str:
+    """The text of a string or of a list of content blocks. Anything else, such as an image, is its JSON."""
+    if isinstance(response, list):
+        return "\n".join(map(text_of, response))
+    if isinstance(response, dict) and isinstance(text := response.get("text"), str):
+        return text
+    if isinstance(response, str | None):
+        return response or ""
+    return compact(response, sort_keys=True)
+
+
+def _split(text: str) -> tuple[str, str]:
+    """Only the ends of a long output are searched. Its middle has to be equal as it stands."""
+    if len(text) <= 2 * _END_CHARS:
+        return text, ""
+    start = text.rfind("\n", 0, _END_CHARS) + 1 or _END_CHARS
+    stop = text.find("\n", -_END_CHARS) + 1 or -_END_CHARS
+    return text[:start] + text[stop:], digest(text[start:stop])
+
+
+def _diagnose(call: Call, result: Result, text: str, essence: str) -> None:
+    if call.kind == Kind.EDIT and call.paths:
+        # What follows the first line quotes the edit, which differs each time.
+        result.excerpt = text.partition("\n")[0]
+        result.digest = result.symptom = digest(essence.partition("\n")[0], *call.paths)
+    elif (line := failures.failure_line(text)) or (result.status == Status.FAILED and text):
+        result.excerpt = line or text.rpartition("\n")[2]
+        result.symptom = digest(essence)
+        result.doubtful = result.status == Status.OK and not failures.has_verdict(text)
+    elif result.status == Status.FAILED and call.kind == Kind.RUN and ">" not in call.label:
+        result.symptom = call.key  # unless its output went to a file, where it may well differ

@@ -1,0 +1,1 @@
+"""The rules. Each reads a session's state and may find something."""

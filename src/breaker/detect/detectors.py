@@ -1,0 +1,73 @@
+"""Which detector looks at which event. Within a scope, the first to find something speaks."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from breaker.detect import budgets, loops, symptoms, waste
+from breaker.model.config import Config, Mode
+from breaker.model.events import Attempted, Event, Finished, Stopped
+from breaker.model.incidents import Detector, Trouble
+from breaker.model.verdict import Finding
+from breaker.state.session import Session
+
+Rule = Callable[[Session, Any, Config], Finding | None]
+"""It runs after the event is applied, and changes nothing."""
+
+
+def _loop(detect: Rule) -> Rule:
+    """Spare ignored calls, and warn once of one stretch of trouble, whichever detectors see it."""
+
+    def detect_once(session: Session, event: Attempted | Finished, config: Config) -> Finding | None:
+        if event.call.ignored or not (finding := detect(session, event, config)):
+            return None
+        if config.mode == Mode.BRAKE and not finding.advisory:
+            return finding
+        warned = session.agent(event.agent).warned
+        return None if _already_warned(finding.trouble, warned, config.mode) else finding
+
+    return detect_once
+
+
+def _already_warned(trouble: Trouble, warned: list[Trouble], mode: Mode) -> bool:
+    same_subject = any(old.subject == trouble.subject for old in warned)
+    no_progress_since = trouble.last_progress is not None and any(
+        old.last_progress == trouble.last_progress for old in warned
+    )
+    return same_subject or (mode is Mode.WARN and no_progress_since)
+
+
+BUDGETS: list[tuple[Detector, Rule]] = [
+    (Detector.BUDGET, budgets.session_budget),
+    (Detector.BUDGET, budgets.turn_budget),
+    (Detector.RUNAWAY_TURN, budgets.turn_calls),
+]
+
+DETECTORS: dict[type[Event], list[tuple[Detector, Rule]]] = {
+    Attempted: [
+        *BUDGETS,
+        (Detector.REPEATED_FAILURE, _loop(loops.repeated_failure)),
+        (Detector.REPEAT, _loop(loops.repeat)),
+        (Detector.REPEATED_FAILURE, _loop(symptoms.failing_edits)),
+        (Detector.REPEATED_FAILURE, _loop(symptoms.persists)),
+        (Detector.REPEATED_FAILURE, _loop(symptoms.swings)),
+        (Detector.NO_PROGRESS, _loop(waste.no_progress)),
+        (Detector.RUNAWAY_TURN, _loop(waste.runaway)),
+        (Detector.BUDGET, budgets.soft_budget),
+    ],
+    Finished: [
+        (Detector.REPEATED_FAILURE, _loop(symptoms.notice)),
+        (Detector.NO_PROGRESS, _loop(waste.second_sweep)),
+        (Detector.NO_PROGRESS, _loop(waste.only_compacting)),
+        (Detector.RUNAWAY_TURN, _loop(waste.costly_waiting)),
+        (Detector.BUDGET, budgets.soft_budget),
+    ],
+    Stopped: [(Detector.THINKING, budgets.thinking)],
+}
+
+
+def run(
+    detectors: list[tuple[Detector, Rule]], session: Session, event: Event, config: Config
+) -> Iterator[tuple[Detector, Finding]]:
+    for name, detect in detectors:
+        if config.enabled(name) and (finding := detect(session, event, config)):
+            yield name, finding

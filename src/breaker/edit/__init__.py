@@ -1,0 +1,1 @@
+"""Careful changes to files that people own."""

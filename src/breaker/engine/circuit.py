@@ -1,0 +1,125 @@
+"""From findings to action: warn once, deny, halt after three denials, and hold the halt."""
+
+from breaker.detect import detectors
+from breaker.engine import messages
+from breaker.model.calls import Call, Kind
+from breaker.model.config import Config, Mode
+from breaker.model.events import Attempted, Event, Finished, Incident, Prompted
+from breaker.model.incidents import Action, Detector, Scope, Trouble
+from breaker.model.verdict import Finding
+from breaker.state.session import Session
+
+DENIALS_TO_HALT = 3
+
+
+def judge(session: Session, event: Event, config: Config) -> list[Incident]:
+    """The new incidents that an applied event causes."""
+    if isinstance(event, Attempted) and writes_handoff(event.call):
+        return []
+    incidents = _reach_parent(session, event, config)
+    scopes_heard = set()
+    for name, finding in detectors.run(detectors.DETECTORS.get(type(event), []), session, event, config):
+        if any(incident.action != Action.WARN for incident in incidents):
+            break
+        if not finding.advisory:
+            if finding.scope in scopes_heard:
+                continue
+            scopes_heard.add(finding.scope)
+        incidents += _act(session, event, config, name, finding)
+    return incidents
+
+
+def holding_halt(session: Session, event: Event, config: Config) -> Incident | None:
+    """The earlier halt that stops this event's agent from going on."""
+    if not isinstance(event, Attempted | Finished | Prompted):
+        return None
+    if isinstance(event, Attempted) and writes_handoff(event.call):
+        return None
+    agent = session.agents.get(event.agent)
+    halts = session.halt, agent.halt if agent else None
+    return next((halt for halt in halts if halt and _still_applies(halt, session, event, config)), None)
+
+
+def halt_is_over(session: Session, event: Event, config: Config) -> bool:
+    """Whether a call gets past a halt. The work then moves on, and the halt must not come back."""
+    halts = filter(None, (session.halt, session.subagent_halt))
+    return isinstance(event, Attempted) and any(
+        not _still_applies(halt, session, event, config) for halt in halts
+    )
+
+
+def writes_handoff(call: Call) -> bool:
+    return call.tool.endswith("take_break") or (
+        call.kind == Kind.EDIT
+        and bool(call.paths)
+        and all(path.replace("\\", "/").split("/")[-3:-1] == [".histori", "handoffs"] for path in call.paths)
+    )
+
+
+def _still_applies(halt: Incident, session: Session, event: Event, config: Config) -> bool:
+    if config.paused or config.mode != Mode.BRAKE or not config.enabled(halt.detector):
+        return False
+    return halt.scope == Scope.LOOP or any(detectors.run(detectors.BUDGETS, session, event, config))
+
+
+def _act(
+    session: Session, event: Event, config: Config, detector: Detector, finding: Finding
+) -> list[Incident]:
+    agent = session.agent(event.agent)
+    if finding.advisory or config.mode != Mode.BRAKE or not isinstance(event, Attempted):
+        told = agent.warned if finding.scope == Scope.LOOP else session.warned
+        if finding.trouble in told:
+            return []
+        return [_incident(event, detector, finding, Action.WARN)]
+    counts_to_halt = not _denied_unseen(session, event, finding)
+    if counts_to_halt and agent.denials + 1 >= DENIALS_TO_HALT:
+        return [_incident(event, detector, finding, Action.HALT, counts_to_halt)]
+    return [
+        _incident(event, detector, finding, Action.DENY if event.deniable else Action.WARN, counts_to_halt)
+    ]
+
+
+def _denied_unseen(session: Session, attempt: Attempted, finding: Finding) -> bool:
+    """Whether another call of the same reply was denied: the model has had no chance to heed that."""
+    agent = session.agent(attempt.agent)
+    no_reply_since = (
+        finding.scope == Scope.LOOP and 0 < agent.denied_at_output == session.ledger.tokens.output
+    )
+    return (attempt.batched or no_reply_since) and any(
+        other.denied and other.call.key != attempt.call.key for other in agent.pending
+    )
+
+
+def _reach_parent(session: Session, event: Event, config: Config) -> list[Incident]:
+    """A harness tells the parent of a halted subagent nothing. It hears why, can reply, and makes no call."""
+    halt = session.subagent_halt
+    if not halt or event.agent or not isinstance(event, Attempted | Finished | Prompted):
+        return []
+    if not _still_applies(halt, session, event, config):
+        return []
+    fact = f"A subagent was halted at call {halt.call}, with its work unfinished."
+    finding = Finding(trouble=Trouble(f"subagent {halt.call}"), fact=fact, calls=halt.calls, scope=halt.scope)
+    if isinstance(event, Attempted):
+        return [_incident(event, halt.detector, finding, Action.HALT)]
+    finding.advice = "No further tool call will run in this turn; a reply can say how far the work got."
+    return _act(session, event, config, halt.detector, finding)
+
+
+def _incident(
+    event: Event, detector: Detector, finding: Finding, action: Action, counts_to_halt: bool = False
+) -> Incident:
+
+    incident = Incident(
+        at=event.at,
+        agent=event.agent,
+        detector=detector,
+        action=action,
+        trouble=finding.trouble,
+        calls=finding.calls,
+        scope=finding.scope,
+        counts_to_halt=counts_to_halt,
+    )
+    if isinstance(event, Attempted | Finished):
+        incident.call = event.call.number
+    messages.word(incident, finding)
+    return incident

@@ -1,0 +1,43 @@
+"""How a trip is put to the model and to the person. Only the person is told how to lift it."""
+
+from breaker.model.events import Incident
+from breaker.model.incidents import Action
+from breaker.model.verdict import Finding
+from breaker.model.wording import quote
+
+_OPENINGS = {
+    "warn": "breaker noticed",
+    "deny": "breaker denied this call",
+    "halt": "breaker halted this turn",
+}
+_WAYS_ON = {
+    "loop": "A new prompt clears it; if the repetition is intended, run `breaker pause 30m`.",
+    "turn": "A new prompt starts a new turn.",
+    "session": "To go on, run `breaker reset`, or raise the budget with `breaker config set`.",
+}
+
+
+def word(incident: Incident, finding: Finding) -> None:
+    advice = "" if incident.action == Action.HALT else finding.advice
+    incident.fact = finding.fact
+    incident.reason = f"{_OPENINGS[incident.action]} ({_name(incident)}): {finding.fact} {advice}".rstrip()
+    incident.excerpt = quote(finding.excerpt, 200)
+
+
+def for_person(incident: Incident) -> str:
+    whose = "a subagent's" if incident.agent else "the"
+    if incident.action == Action.WARN:
+        where = " in a subagent" if incident.agent else ""
+        return f"breaker warning{where} ({_name(incident)}): {incident.fact}"
+    done = f"halted {whose} turn" if incident.action == Action.HALT else f"denied {whose} call"
+    return f"breaker {done} ({_name(incident)}): {incident.fact} {_WAYS_ON[incident.scope]}"
+
+
+def still_halted(halt: Incident) -> tuple[str, str]:
+    """For the model, and for the person."""
+    reason = f"breaker halted this turn at call {halt.call} ({_name(halt)}), and the halt still holds."
+    return reason, f"{reason} {_WAYS_ON[halt.scope]}"
+
+
+def _name(incident: Incident) -> str:
+    return f"{incident.detector}, {incident.detector.label}"

@@ -1,0 +1,1 @@
+"""What breaker does beside braking: goals, handoffs, nudges and pruning."""

@@ -1,0 +1,34 @@
+"""Noting which handoff a session's own call has just written, so that no other session gets it."""
+
+import os
+import re
+
+from breaker.features.context import Context
+from breaker.model.calls import Kind, Status
+from breaker.model.events import Finished, HandoffSaved
+from breaker.store import files, handoffs
+
+_FRESH_SECONDS = 600
+_FILE_CLOCK_LAG = 0.02
+_NAME = re.compile(r"\.histori[/\\]{1,2}handoffs[/\\]{1,2}([^/\\\n\"']{1,200}?\.md)")
+
+
+def on_event(context: Context) -> None:
+    for event in context.records[:]:
+        if not isinstance(event, Finished) or event.agent or event.result.status != Status.OK:
+            continue
+        call = event.call
+        since = context.now - _FRESH_SECONDS
+        if call.tool.endswith("take_break"):
+            mentions = event.result.excerpt
+        elif call.change and call.paths:
+            mentions = "\n".join(call.paths)
+        elif call.kind in (Kind.EDIT, Kind.RUN):
+            # A command that names a handoff may only have read it, and it may be another session's.
+            mentions, since = call.label, (event.began or context.now) - _FILE_CLOCK_LAG
+        else:
+            continue
+        for name in dict.fromkeys(_NAME.findall(mentions)):
+            path = os.path.join(files.locate(context.project, handoffs.FOLDER), name)
+            if os.path.isfile(path) and os.path.getmtime(path) >= since:
+                context.record(HandoffSaved(name=name))

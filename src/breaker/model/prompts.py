@@ -1,0 +1,19 @@
+"""Telling a person's prompt from a machine's."""
+
+from breaker.model.events import Prompted
+
+OWN_PROMPT = "[breaker]"
+"""How every prompt that breaker itself submits begins."""
+
+_MACHINE_OPENINGS = (
+    OWN_PROMPT,
+    "<task-notification>",
+    "<teammate-message",
+    "<ci-monitor-event>",
+    "<system_notification>",
+)
+
+
+def prompted(text: str, at: float, agent: str = "", id: str = "") -> Prompted:
+    human = not agent and not text.lstrip().startswith(_MACHINE_OPENINGS)
+    return Prompted(at=at, agent=agent, human=human, id=id, text=text)

@@ -1,0 +1,55 @@
+"""Token counts: of one message, or summed over many."""
+
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Tokens:
+    input: int = 0
+    """Without cache reads and writes."""
+    output: int = 0
+    cache_read: int = 0
+    cache_write: int = 0
+    cache_write_1h: int = 0
+    """The part of `cache_write` that is kept for an hour."""
+    thinking: int = 0
+    """The part of `output` that was thinking."""
+
+    @property
+    def prompt(self) -> int:
+        """Of one message, this is the size of the context."""
+        return self.input + self.cache_read + self.cache_write
+
+    @property
+    def uncached(self) -> int:
+        """What the token budgets count."""
+        return self.input + self.output
+
+    @property
+    def total(self) -> int:
+        return self.prompt + self.output
+
+    def as_json(self) -> dict[str, int]:
+        """The four counts that add up to the total, as commands print them."""
+        return {name: getattr(self, name) for name in ("input", "output", "cache_read", "cache_write")}
+
+    def __bool__(self) -> bool:
+        return self.total > 0
+
+    def __add__(self, other: "Tokens") -> "Tokens":
+        return Tokens(*(mine + theirs for mine, theirs in self._pairs(other)))
+
+    def above(self, other: "Tokens") -> "Tokens":
+        """By how much each count exceeds the other's."""
+        return Tokens(*(max(mine - theirs, 0) for mine, theirs in self._pairs(other)))
+
+    def _pairs(self, other: "Tokens") -> "zip[tuple[int, int]]":
+        return zip(vars(self).values(), vars(other).values(), strict=True)
+
+
+def token_count(reported: Any) -> int:
+    """A count from a transcript. One that no session can have raises ValueError, as a broken line does."""
+    if not 0 <= (count := int(reported or 0)) < 10**13:
+        raise ValueError("not a token count")
+    return count

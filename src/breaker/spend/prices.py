@@ -1,0 +1,78 @@
+"""What one model message costs, at list prices or the user's own."""
+
+from functools import cache
+
+from breaker.model.config import Prices
+from breaker.model.times import format_time
+from breaker.model.tokens import Tokens
+from breaker.spend.price_table import DATE, TABLE
+
+Rate = tuple[str, int, list[float]]
+"""From which day and above which prompt size, and the five prices in the order of `cost`."""
+
+
+def cost(model: str, tokens: Tokens, overrides: Prices, at: float = 0.0) -> float | None:
+    """The dollars of one message, or None for a model with no known price.
+
+    `at` chooses the prices of that day; without it, those of the table's day hold.
+    """
+    prices = _own_prices(model, overrides) or _list_prices(model, tokens.prompt, at)
+    if prices is None:
+        return None
+    brief_write = max(tokens.cache_write - tokens.cache_write_1h, 0)
+    counts = tokens.input, tokens.output, tokens.cache_read, brief_write, tokens.cache_write_1h
+    return sum(count * price for count, price in zip(counts, prices, strict=True)) / 1e6
+
+
+def public_name(model: str) -> str | None:
+    """The model's name in the table, which holds nothing of an account or a deployment."""
+    for name in spellings(model):
+        if (start := TABLE.find(f" {name} ")) >= 0:
+            return TABLE[TABLE.rfind("\n", 0, start) : start + len(name) + 1].split()[0]
+    return None
+
+
+def spellings(model: str) -> list[str]:
+    """The id without what a provider or a harness adds to it: first with its date, then without."""
+    name = model.lower().rpartition("/")[2].partition("[")[0].strip()
+    for vendor in ("anthropic.", "openai."):  # Bedrock: us.anthropic.NAME-v1:0
+        if vendor in name:
+            name = name.partition(vendor)[2].partition(":")[0].removesuffix("-v1").removesuffix("-v2")
+    name = name.replace(".", "-").replace("@", "-").removesuffix("-latest")
+    if not name.replace("-", "").isalnum():
+        return []
+    for length in (len("-20250101"), len("-2025-01-01")):
+        digits = name[-length:].replace("-", "")
+        if name[-length:].startswith("-20") and len(digits) == 8 and digits.isdigit():
+            return [name, name[:-length]]
+    return [name]
+
+
+def _own_prices(model: str, overrides: Prices) -> list[float] | None:
+    if not overrides:
+        return None
+    by_name = {name: price for key, price in overrides.items() for name in spellings(key)[:1]}
+    price = overrides.get(model) or next((by_name[n] for n in spellings(model) if n in by_name), None)
+    if price is None:
+        return None
+    write = price.get("cacheWrite", price["input"])
+    return [price["input"], price["output"], price.get("cacheRead", price["input"]), write, write]
+
+
+def _list_prices(model: str, prompt_tokens: int, at: float) -> list[float] | None:
+    rates = _rates(model)
+    if not rates:
+        return None
+    day = format_time(at)[:10] if at > 0 and rates[-1][0] else DATE
+    # Past a long-context threshold, every token of the message has the higher price.
+    return next(prices for since, above, prices in rates[::-1] if since <= day and prompt_tokens >= above)
+
+
+@cache
+def _rates(model: str) -> list[Rate]:
+    name = public_name(model)
+    if name is None:
+        return []
+    start = TABLE.index("=", TABLE.index(f" {name} ")) + 1
+    rows = (rate.split(",") for rate in TABLE[start : TABLE.index("\n", start)].split())
+    return [(since, int(above), list(map(float, prices))) for since, above, *prices in rows]

@@ -1,0 +1,173 @@
+"""A session in a few numbers: what audits list, and what outlives a pruned journal."""
+
+from collections.abc import Container, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
+
+from breaker.model import events
+from breaker.model.config import Prices
+from breaker.model.incidents import Detector, Trouble
+from breaker.model.tokens import Tokens
+from breaker.spend.prices import cost
+
+Number = TypeVar("Number", int, float)
+
+SLOT_SECONDS = 900
+"""Every time zone's midnight falls on a quarter of an hour."""
+
+
+@dataclass(kw_only=True)
+class Spend:
+    """What one agent spent on one model."""
+
+    model: str = ""
+    agent: str = ""
+    messages: int = 0
+    tokens: Tokens = field(default_factory=Tokens)
+    usd: float | None = None
+    """None if no message had a price."""
+
+
+@dataclass(kw_only=True)
+class Summary:
+    harness: str = ""
+    session: str = ""
+    folder: str = ""
+    started: float = 0.0
+    ended: float = 0.0
+    model: str = ""
+    """The main agent's last."""
+    goal: str = ""
+    calls: int = 0
+    peak_context: int = 0
+    spend: list[Spend] = field(default_factory=list)
+    usd_by_slot: dict[str, float] = field(default_factory=dict)
+    """By the quarter of an hour since the epoch."""
+    watched: bool = False
+    """breaker's hooks ran in it."""
+    incidents: dict[str, int] = field(default_factory=dict)
+    """Episodes by detector."""
+    halted: bool = False
+
+    @property
+    def total(self) -> Spend:
+        return add_up(self.spend)
+
+    @property
+    def unpriced(self) -> list[str]:
+        return sorted({spend.model for spend in self.spend if spend.usd is None})
+
+
+def add_up(spends: Iterable[Spend]) -> Spend:
+    total = Spend()
+    for spend in spends:
+        total.messages += spend.messages
+        total.tokens += spend.tokens
+        if spend.usd is not None:
+            total.usd = (total.usd or 0.0) + spend.usd
+    return total
+
+
+def grouped(spends: Iterable[Spend], name: str) -> dict[str, list[Spend]]:
+    """By `model` or `agent`, the dearest first."""
+    groups: dict[str, list[Spend]] = {}
+    for spend in spends:
+        groups.setdefault(getattr(spend, name), []).append(spend)
+    return dict(sorted(groups.items(), key=lambda group: -(add_up(group[1]).usd or 0)))
+
+
+def joined(first: Summary, later: Summary) -> Summary:
+    """Two parts of one session that have no message in common."""
+    return replace(
+        first,
+        ended=max(first.ended, later.ended),
+        model=later.model or first.model,
+        goal=first.goal or later.goal,
+        calls=first.calls + later.calls,
+        peak_context=max(first.peak_context, later.peak_context),
+        spend=first.spend + later.spend,
+        usd_by_slot=_summed(first.usd_by_slot, later.usd_by_slot),
+        incidents=_summed(first.incidents, later.incidents),
+        halted=first.halted or later.halted,
+    )
+
+
+def _summed(one: dict[str, Number], other: dict[str, Number]) -> dict[str, Number]:
+    return {key: one.get(key, 0) + other.get(key, 0) for key in {**one, **other}}
+
+
+class Tally:
+    """Sums up a session's events. `copied` has the messages that belong to an earlier session."""
+
+    def __init__(self, copied: Container[str] = ()) -> None:
+        self._messages: dict[str | int, events.Spent] = {}
+        self._summary = Summary()
+        self._copied = copied
+        self._copying: set[str] = set()
+        self._episodes: set[tuple[str, Detector, Trouble]] = set()
+
+    def add(self, event: events.Event) -> bool:
+        """False if the event is a copy."""
+        summary = self._summary
+        if isinstance(event, events.Spent):
+            self._add_message(event)
+        if event.agent in self._copying:
+            return False
+        if isinstance(event, events.Opened):
+            summary.harness, summary.session, summary.folder = event.harness, event.session, event.folder
+        elif isinstance(event, events.Attempted):
+            summary.calls += 1
+        elif isinstance(event, events.Incident):
+            self._add_trip(event)
+        elif isinstance(event, events.ModelSeen) and not event.agent:
+            summary.model = event.model
+        if event.at and not isinstance(event, events.Reset):  # that can come days later
+            summary.started = min(summary.started or event.at, event.at)
+            summary.ended = max(summary.ended, event.at)
+        return True
+
+    def priced(self, prices: Prices) -> Iterator[tuple[events.Spent, float | None]]:
+        """Each message that used tokens, with its dollars."""
+        for spent in self._messages.values():
+            if spent.tokens:
+                yield spent, cost(spent.model, spent.tokens, prices, spent.at)
+
+    def summary(self, prices: Prices) -> Summary:
+        parts: dict[tuple[str, str], list[Spend]] = {}
+        by_slot: dict[str, float] = {}
+        for spent, usd in self.priced(prices):
+            part = Spend(messages=1, usd=usd, tokens=spent.tokens)
+            parts.setdefault((spent.model, spent.agent), []).append(part)
+            if usd:
+                slot = str(int((spent.at or self._summary.ended) // SLOT_SECONDS))
+                by_slot[slot] = by_slot.get(slot, 0.0) + usd
+        spend = [replace(add_up(each), model=model, agent=agent) for (model, agent), each in parts.items()]
+        started = self._summary.started or self._summary.ended
+        return replace(self._summary, started=started, spend=spend, usd_by_slot=by_slot)
+
+    def _add_message(self, spent: events.Spent) -> None:
+        summary = self._summary
+        if spent.message in self._copied:
+            # The calls that follow are copies too, up to the agent's next message of its own.
+            self._copying.add(spent.agent)
+            if not self._messages:
+                summary.started = 0.0
+            return
+        self._copying.discard(spent.agent)
+        first = self._messages.setdefault(spent.message or len(self._messages), spent)
+        if first is not spent:
+            largest = first.tokens + spent.tokens.above(first.tokens)
+            self._messages[spent.message] = replace(first, tokens=largest)
+        if not spent.agent:
+            summary.model = spent.model or summary.model
+            context = 0 if spent.summed else spent.tokens.prompt
+            summary.peak_context = max(summary.peak_context, context)
+
+    def _add_trip(self, trip: events.Incident) -> None:
+        episode, incidents = (trip.agent, trip.detector, trip.trouble), self._summary.incidents
+        if episode not in self._episodes:
+            self._episodes.add(episode)
+            incidents[trip.detector] = incidents.get(trip.detector, 0) + 1
+        if trip.action == "halt":  # the same trouble after a halt is another episode
+            self._episodes.remove(episode)
+            self._summary.halted = True
