@@ -120,7 +120,7 @@ def _announce(verdict: Verdict, incident: Incident) -> None:
     ):  # D6 comes when the model has stopped listening
         verdict.context.append(incident.reason)
     if incident.action == Action.HALT:
-        verdict.alert = "breaker halted the agent"
+        verdict.halt, verdict.alert = incident, "breaker halted the agent"
 
 
 def _hold(verdict: Verdict, halt: Incident) -> None:
@@ -128,4 +128,5 @@ def _hold(verdict: Verdict, halt: Incident) -> None:
     if verdict.action != Action.HALT:
         reason, notice = still_halted(halt)
         verdict.escalate(Action.HALT, reason)
+        verdict.halt = halt
         verdict.notices.append(notice)

@@ -142,6 +142,13 @@ class Reset(Event):
 
 
 @dataclass(kw_only=True)
+class Loosened(Event):
+    """Something that no person accepted would have loosened a limit, and was kept from it."""
+
+    fact: str = field(default="", metadata=UNSAVED)
+
+
+@dataclass(kw_only=True)
 class Held(Event):
     """The latest attempt was denied, as a halt holds."""
 

@@ -13,6 +13,7 @@ class Detector(StrEnum):
     RUNAWAY_TURN = "D4"
     BUDGET = "D5"
     THINKING = "D6"
+    LOOSENING = "D7"
 
     @property
     def label(self) -> str:
@@ -37,6 +38,8 @@ class Scope(StrEnum):
     LOOP = auto()
     TURN = auto()
     SESSION = auto()
+    RUN = auto()
+    """All the sessions of one `breaker run`."""
 
 
 @dataclass(frozen=True)

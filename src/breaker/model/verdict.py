@@ -40,6 +40,9 @@ class Verdict:
     """At the end of a turn: clear the context and go on from this prompt."""
     incidents: list[Incident] = field(default_factory=list)
 
+    halt: Incident | None = None
+    """The halt that applies, be it new or an earlier one that still holds."""
+
     @property
     def stops_call(self) -> bool:
         return self.action in (Action.DENY, Action.HALT)

@@ -18,6 +18,21 @@ def state_folder(project: Path) -> str:
 
 
 def find_project(launch_folder: str | Path) -> Path:
+    """Whose `.histori/` a folder uses: that of its checkout, or for a linked worktree the main checkout's."""
+    return main_checkout(find_checkout(launch_folder))
+
+
+def main_checkout(checkout: Path) -> Path:
+    """The checkout itself, unless it is a linked git worktree. For a bare repository, its own folder."""
+    try:
+        own = checkout / os.fsdecode((checkout / ".git").read_bytes()).removeprefix("gitdir:").strip()
+        common = (own / os.fsdecode((own / "commondir").read_bytes()).strip()).resolve(strict=True)
+    except (OSError, ValueError):
+        return checkout
+    return common.parent if common.name == ".git" else common
+
+
+def find_checkout(launch_folder: str | Path) -> Path:
     """The nearest folder up with a `.histori/` (not the user's) or a git root, else the launch folder."""
     start = Path(os.path.abspath(launch_folder))
     for folder in (start, *start.parents):

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Mapping
 
-from breaker.harnesses.claude import tools
+from breaker.harnesses.claude import guard, tools
 from breaker.harnesses.protocol import Payload
 from breaker.model import events
 from breaker.model.calls import Call
@@ -52,6 +52,8 @@ def reply(payload: Payload, verdict: Verdict) -> Payload | None:
         output["systemMessage"] = "\n".join(verdict.notices)
     if verdict.alert:
         output["terminalSequence"] = f"\x1b]9;{verdict.alert}\x07"
+    if name == "ConfigChange":
+        output |= {"decision": "block", "reason": verdict.reason or "breaker keeps its hooks."}
     if verdict.restart:
         output["restart"] = verdict.restart
     return output or None
@@ -84,6 +86,8 @@ def _events(payload: Payload, env: Mapping[str, str], now: float, agent: str) ->
             return [events.Stopped(at=now, agent=agent)]
         case "SessionEnd":
             return [events.Ended(at=now, reason=payload.get("reason", ""), process=env.get("CLAUDE_PID", ""))]
+        case "ConfigChange" if fact := guard.objection(payload):
+            return [events.Loosened(at=now, fact=fact)]
         # These two come from the plugin's mod.
         case "PluginReady":
             return [events.Restartable(at=now)]
