@@ -11,6 +11,7 @@ from itertools import islice
 from pathlib import Path
 
 from breaker.errors import BreakerError
+from breaker.model.episodes import group
 from breaker.model.incidents import NAMES
 from breaker.model.times import parse_time
 from breaker.model.wording import quote
@@ -40,13 +41,16 @@ class Logged:
     calls: list[int]
     excerpt: str
 
+    @property
+    def trouble(self) -> tuple[str, str, str]:
+        """The log holds many sessions, whose troubles are their own."""
+        return self.harness, self.session, self.episode
+
 
 @dataclass(kw_only=True)
 class Episode:
     incidents: list[Logged]
     """Newest first."""
-    reach: int = 0
-    """How many incidents back its oldest is."""
     partial: bool = False
     """It may have older incidents than were read."""
 
@@ -98,23 +102,19 @@ def newest(project: Path, wanted: Filter) -> Iterator[Logged]:
 
 def latest_episodes(project: Path, wanted: Filter, limit: int) -> tuple[list[Episode], bool]:
     """Up to `limit` episodes (0 for all), newest first, and whether there are older incidents."""
-    episodes: list[Episode] = []
-    latest: dict[tuple[str, ...], Episode] = {}
-    stop = limit * _READ_PER_EPISODE + _READ_BEYOND if limit else None
-    for index, incident in enumerate(newest(project, wanted)):
-        if index == stop:
-            for episode in episodes:
-                episode.partial = index - episode.reach < _READ_PER_EPISODE
-            return episodes[:limit], True
-        key = incident.harness, incident.session, incident.agent, incident.detector, incident.episode
-        if key not in latest or incident.action == "halt":  # the same trouble after a halt is a new episode
-            latest[key] = Episode(incidents=[])
-            episodes.append(latest[key])
-            if stop and len(episodes) == limit:
-                stop = min(stop, index + _READ_BEYOND)
-        latest[key].incidents.append(incident)
-        latest[key].reach = index
-    return episodes[: limit or None], 0 < limit < len(episodes)
+    unread = newest(project, wanted)
+    enough = min(limit * _READ_PER_EPISODE + _READ_BEYOND, sys.maxsize) if limit else None
+    read = list(islice(unread, enough))[::-1]
+    has_older = next(unread, None) is not None
+    groups = group(range(len(read)), lambda index: read[index])
+    episodes = [
+        Episode(
+            incidents=[read[index] for index in reversed(indexes)],
+            partial=has_older and indexes[0] + 1 < _READ_PER_EPISODE,
+        )
+        for indexes in sorted(groups, key=max, reverse=True)
+    ]
+    return episodes[: limit or None], has_older or 0 < limit < len(episodes)
 
 
 def latest_entries(project: Path, wanted: Filter, limit: int) -> Iterator[dict[str, object]]:

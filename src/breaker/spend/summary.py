@@ -1,12 +1,13 @@
 """A session in a few numbers: what audits list, and what outlives a pruned journal."""
 
+from collections import Counter
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
-from breaker.model import events
+from breaker.model import episodes, events
 from breaker.model.config import Prices
-from breaker.model.incidents import Detector, Trouble
+from breaker.model.incidents import Action
 from breaker.model.tokens import Tokens
 from breaker.spend.prices import cost
 
@@ -104,7 +105,7 @@ class Tally:
         self._summary = Summary()
         self._copied = copied
         self._copying: set[str] = set()
-        self._episodes: set[tuple[str, Detector, Trouble]] = set()
+        self._incidents: list[events.Incident] = []
 
     def add(self, event: events.Event) -> bool:
         """False if the event is a copy."""
@@ -118,7 +119,7 @@ class Tally:
         elif isinstance(event, events.Attempted):
             summary.calls += 1
         elif isinstance(event, events.Incident):
-            self._add_trip(event)
+            self._incidents.append(event)
         elif isinstance(event, events.ModelSeen) and not event.agent:
             summary.model = event.model
         if event.at and not isinstance(event, events.Reset):  # that can come days later
@@ -143,7 +144,14 @@ class Tally:
                 by_slot[slot] = by_slot.get(slot, 0.0) + usd
         spend = [replace(add_up(each), model=model, agent=agent) for (model, agent), each in parts.items()]
         started = self._summary.started or self._summary.ended
-        return replace(self._summary, started=started, spend=spend, usd_by_slot=by_slot)
+        return replace(
+            self._summary,
+            started=started,
+            spend=spend,
+            usd_by_slot=by_slot,
+            incidents=dict(Counter(episode[0].detector for episode in episodes.group(self._incidents))),
+            halted=any(incident.action == Action.HALT for incident in self._incidents),
+        )
 
     def _add_message(self, spent: events.Spent) -> None:
         summary = self._summary
@@ -162,12 +170,3 @@ class Tally:
             summary.model = spent.model or summary.model
             context = 0 if spent.summed else spent.tokens.prompt
             summary.peak_context = max(summary.peak_context, context)
-
-    def _add_trip(self, trip: events.Incident) -> None:
-        episode, incidents = (trip.agent, trip.detector, trip.trouble), self._summary.incidents
-        if episode not in self._episodes:
-            self._episodes.add(episode)
-            incidents[trip.detector] = incidents.get(trip.detector, 0) + 1
-        if trip.action == "halt":  # the same trouble after a halt is another episode
-            self._episodes.remove(episode)
-            self._summary.halted = True
