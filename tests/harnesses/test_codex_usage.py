@@ -1,7 +1,5 @@
-import json
-
-from breaker.harnesses.codex import usage
 from breaker.model.events import ModelSeen, Prompted, Spent
+from tests.support.history import read_like_the_hook
 
 PARENT, OLD_TURN, FORK, NEW_TURN = (f"01a2d6c4-{n}000-7000-8000-000000000000" for n in range(1, 5))
 
@@ -23,11 +21,7 @@ def count(total, last, second=0):
 
 
 def read(*records, only=Spent):
-    memory, found = {}, []
-    for record in records:
-        found += usage.read(json.dumps(record).encode(), memory)
-        memory = json.loads(json.dumps(memory))
-    return [event for event in found if isinstance(event, only)]
+    return [event for event in read_like_the_hook("codex", *records) if isinstance(event, only)]
 
 
 def inputs(*records):
@@ -97,3 +91,9 @@ def test_model_switches_and_the_window_are_followed():
         ("one", 258_400),
         ("two", 258_400),
     ]
+
+
+def test_reading_goes_on_from_what_an_earlier_version_remembered():
+    memory = {"id": FORK, "agent": FORK, "window": 258_400, "model": "one", "total": [9000, 0, 0, 0, 0]}
+    [spent] = read_like_the_hook("codex", count(9050, 20), memory=memory)
+    assert (spent.agent, spent.model, spent.tokens.input) == (FORK, "one", 50)

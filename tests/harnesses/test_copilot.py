@@ -1,18 +1,18 @@
-import json
 import subprocess
 import time
 
 from breaker import hook
-from breaker.harnesses.copilot import hooks, tools, usage
+from breaker.harnesses.copilot import hooks, tools
 from breaker.model.events import Compacted, Spent
 from breaker.model.verdict import Verdict
+from tests.support.history import read_like_the_hook
 from tests.support.payloads import payload, payloads
 
 USAGE = {"model": "gpt-5.4", "inputTokens": 1000, "outputTokens": 50, "cacheReadTokens": 400}
 
 
 def read(kind, data, **fields):
-    return usage.read(json.dumps({"type": kind, "data": data, "id": "line-1", **fields}).encode(), {})
+    return read_like_the_hook("copilot", {"type": kind, "data": data, "id": "line-1", **fields})
 
 
 def stand_in(reason):

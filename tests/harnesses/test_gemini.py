@@ -1,17 +1,15 @@
-import json
-
 import pytest
 
-from breaker.harnesses.gemini import hooks, tools, usage
+from breaker.harnesses.gemini import hooks, tools
 from breaker.model.events import Compacted, Prompted, Spent
+from tests.support.history import read_like_the_hook
 from tests.support.payloads import payloads
 
 TOKENS = {"input": 1000, "output": 50, "cached": 400, "thoughts": 7, "tool": 0, "total": 1057}
 
 
 def read(*records):
-    memory = {}
-    return [event for record in records for event in usage.read(json.dumps(record).encode(), memory)]
+    return read_like_the_hook("gemini", *records)
 
 
 def message(id, second, **fields):

@@ -4,9 +4,12 @@ import json
 
 import pytest
 
-from breaker.harnesses.transcripts import NotATranscript, Transcript, is_within, usual_files
+from breaker import harnesses
+from breaker.harnesses.reader import Detail
+from breaker.harnesses.transcripts import READABLE, NotATranscript, Transcript, is_within, usual_files
 from breaker.model import events
 from tests.support.history import PastClaude, past_codex
+from tests.support.payloads import transcript as captured
 
 
 def story(path):
@@ -177,3 +180,27 @@ def test_a_cells_recorded_commands_bring_their_exit_codes(machine):
 def test_a_recorded_folder_with_a_nul_is_in_no_project(tmp_path):
     assert is_within(f"{tmp_path}/src", str(tmp_path))
     assert not is_within(f"{tmp_path}/s\0rc", str(tmp_path))
+
+
+@pytest.mark.parametrize("harness", READABLE)
+def test_less_detail_gives_the_same_tokens_and_as_many_calls(machine, harness):
+    transcript = Transcript(saved(machine, *captured(harness)))
+    found = {detail: list(transcript.events(detail)) for detail in Detail}
+    full, outline, spending = found[Detail.FULL], found[Detail.OUTLINE], found[Detail.SPENDING]
+
+    def tokens(some):
+        return [each.tokens for each in some if isinstance(each, events.Spent)]
+
+    assert tokens(full) == tokens(outline) == tokens(spending) != []
+    assert sum(isinstance(each, events.Attempted) for each in outline) == transcript.calls > 0
+    assert not any(isinstance(each, events.Attempted) for each in spending)
+
+
+def test_the_hook_gets_a_sessions_files_from_the_main_one(machine):
+    past = PastClaude(machine, "s").bash(agent="a1")
+    assert harnesses.transcript_files("claude", str(past.path)) == {
+        "": str(past.path),
+        "a1": str(past.path.with_suffix("") / "subagents" / "agent-a1.jsonl"),
+    }
+    assert harnesses.transcript_files("gemini", "unwritten.jsonl") == {"": "unwritten.jsonl"}
+    assert harnesses.transcript_files("claude", None) == {}

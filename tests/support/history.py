@@ -3,7 +3,10 @@
 import itertools
 import json
 import re
+from pathlib import Path
 
+from breaker import harnesses
+from breaker.harnesses.reader import Detail
 from breaker.model.times import format_time
 from breaker.spend import price_table
 from breaker.state.fatigue import Curve
@@ -94,3 +97,13 @@ def learn(model="claude-opus-5-6", window="200k", knee=12, sessions=6):
     for _ in range(sessions):
         buckets = {str(n): [20, 1 if n < knee else 4] for n in range(1, 19)}
         curves.add([Curve(model=model, window=window, sessions=1, buckets=buckets)])
+
+
+def read_like_the_hook(harness, *lines, memory=None):
+    """Each line gets a new reader, which has only the JSON that the last one left."""
+    memory, found = memory or {}, []
+    for line in lines:
+        reader = harnesses.transcript(harness).READER(Path("unread.jsonl"), Detail.SPENDING, memory)
+        found += reader.read(line if isinstance(line, bytes) else json.dumps(line).encode())
+        memory = json.loads(json.dumps(memory))
+    return found

@@ -1,9 +1,9 @@
 """Results kept from one run to the next, under the user's folder. The files can be deleted at any time."""
 
-import os
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
+from pathlib import Path
+from typing import Any, Self
 
 from breaker import __version__
 from breaker.errors import BreakerError
@@ -14,6 +14,22 @@ from breaker.store import files, journal
 from breaker.store.paths import user_folder
 
 _MAX_BYTES = 1 << 30
+_FORMAT = 2
+"""Raise it when a cached record changes its shape."""
+
+
+@dataclass
+class FileStamp:
+    """It differs once the file has changed."""
+
+    size: int
+    modified_ns: int
+    changed_ns: int
+
+    @classmethod
+    def of(cls, path: Path) -> Self:
+        status = path.stat()
+        return cls(status.st_size, status.st_mtime_ns, status.st_ctime_ns)
 
 
 @dataclass(kw_only=True)
@@ -23,34 +39,33 @@ class CacheFile:
 
 
 class Cache:
-    """A value for each path, valid while its stamp is the same. Paths that a run does not use are dropped."""
+    """A record for each path. Paths that a run does not ask for are dropped."""
 
     def __init__(self, scope: str) -> None:
         self._path = _path_of(scope)
-        self._version = digest(__version__, str(journal.FORMAT), price_table.TABLE, price_table.DATE)
+        self._version = digest(
+            __version__, str(_FORMAT), str(journal.FORMAT), price_table.TABLE, price_table.DATE
+        )
         self._old = self._load()
         self._new: dict[str, Any] = {}
         self._changed = False
 
-    def earlier(self, path: str, kind: type[Record]) -> Record | None:
-        """The value from the last run, valid or not; None if there is none."""
-        return build(kind, self._old[path][1]) if path in self._old else None
-
-    def get(self, path: str, stamp: str, kind: type[Record]) -> Record | None:
-        if path not in self._old or self._old[path][0] != stamp:
+    def get(self, path: str, kind: type[Record]) -> Record | None:
+        """The last run's record. It is for the caller to tell whether that still holds."""
+        if path not in self._old:
             return None
         self._new.setdefault(path, self._old[path])
-        return self.earlier(path, kind)
+        return build(kind, self._old[path])
 
-    def put(self, path: str, stamp: str, value: object) -> None:
-        self._new[path] = stamp, value
+    def put(self, path: str, record: object) -> None:
+        self._new[path] = record
         self._changed = True
 
     def save(self) -> None:
         if self._changed or self._new.keys() != self._old.keys():
             with suppress(OSError, BreakerError):  # a read-only home only costs time
-                os.makedirs(user_folder(), 0o700, exist_ok=True)
-                os.makedirs(os.path.dirname(self._path), 0o700, exist_ok=True)
+                Path(user_folder()).mkdir(0o700, parents=True, exist_ok=True)
+                Path(self._path).parent.mkdir(0o700, exist_ok=True)
                 files.replace(self._path, encode(CacheFile(version=self._version, entries=self._new)))
 
     def _load(self) -> dict[str, Any]:
@@ -70,9 +85,4 @@ def forget_goals(*scopes: str) -> None:
 
 
 def _path_of(scope: str) -> str:
-    return os.path.join(user_folder(), "cache", f"{digest(scope)}.json")
-
-
-def file_stamp(*paths: str | os.PathLike[str]) -> str:
-    """It differs once any of the files has changed. Raises OSError."""
-    return digest(*(f"{s.st_size} {s.st_mtime_ns} {s.st_ctime_ns}" for s in map(os.stat, paths)))
+    return str(Path(user_folder(), "cache", f"{digest(scope)}.json"))

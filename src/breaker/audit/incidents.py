@@ -11,8 +11,10 @@ from itertools import islice
 from pathlib import Path
 
 from breaker.errors import BreakerError
+from breaker.harnesses.reader import parse_line
 from breaker.model.episodes import group
 from breaker.model.incidents import NAMES
+from breaker.model.records import WRONG_SHAPE
 from breaker.model.times import parse_time
 from breaker.model.wording import quote
 from breaker.store import files, logs
@@ -175,7 +177,7 @@ def _admitted(lines: Iterable[bytes], wanted: Filter) -> Iterator[Logged]:
 def _parse(line: bytes) -> Logged | None:
     """None for a line that is torn, or is no incident."""
     try:
-        entry = json.loads(line)
+        entry = parse_line(line)
         evidence = entry.get("evidence") or {}
         return Logged(
             entry=entry,
@@ -191,5 +193,5 @@ def _parse(line: bytes) -> Logged | None:
             calls=list(map(int, evidence.get("calls", ()))),
             excerpt=str(evidence.get("excerpt", "")),
         )
-    except (ValueError, TypeError, KeyError, AttributeError, OverflowError):
+    except WRONG_SHAPE:
         return None

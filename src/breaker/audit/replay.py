@@ -7,6 +7,7 @@ from pathlib import Path
 
 from breaker.engine.fold import fold
 from breaker.errors import BreakerError
+from breaker.harnesses.reader import forget_oldest
 from breaker.harnesses.transcripts import NotATranscript, Transcript, usual_files
 from breaker.model import events
 from breaker.model.config import Config, resolve
@@ -91,8 +92,7 @@ def replay(path: str, config: Config, progress: Callable[[int], None] = lambda _
             this_turn = []
         if isinstance(event, events.Attempted | events.Finished):
             labels[event.agent, event.call.number] = event.call.label[:_LABEL_CHARS]
-            if len(labels) > _LABELS_KEPT:
-                del labels[next(iter(labels))]
+            forget_oldest(labels, _LABELS_KEPT)
         for trip in fold(session, [event], config)[0].incidents:
             if not isinstance(event, events.Attempted | events.Finished):
                 trip.call = max((number for agent, number in labels if agent == trip.agent), default=0)

@@ -6,10 +6,11 @@ from functools import reduce
 from pathlib import Path
 
 from breaker.audit import transcribed
-from breaker.audit.cache import Cache, file_stamp, forget_goals
+from breaker.audit.cache import Cache, FileStamp, forget_goals
 from breaker.audit.projects import Projects
 from breaker.audit.skimming import GOAL_CHARS
 from breaker.errors import BreakerError
+from breaker.model.config import Prices
 from breaker.model.wording import quote
 from breaker.spend.summary import Summary, joined
 from breaker.store import goals, journal, summaries
@@ -25,8 +26,15 @@ class Known:
     project: Path | None = None
     """None if breaker has no state for it."""
     journal: str = ""
-    transcripts: dict[str, str] = field(default_factory=dict)
-    """By path, the hashes of the messages in it that are copies."""
+    transcripts: dict[str, list[str]] = field(default_factory=dict)
+    """By path, the ids of the messages in it that are copies."""
+
+
+@dataclass(kw_only=True)
+class _CachedJournal:
+    stamp: FileStamp
+    prices: Prices
+    summary: Summary
 
 
 def known_sessions(
@@ -38,14 +46,13 @@ def known_sessions(
         forget_goals(_EVERYWHERE, str(project))
     cache = Cache(_EVERYWHERE if everywhere else str(project))
     found: dict[tuple[str, str], Known] = {}
-    read = transcribed.read_all(None if everywhere else project, projects, cache, progress)
-    for path, transcript in read.items():
+    for transcript in transcribed.read_all(None if everywhere else project, projects, cache, progress):
         part = transcript.skimmed.summary
         if known := found.get((part.harness, part.session)):
             known.summary = joined(known.summary, part)
         else:
             known = found[part.harness, part.session] = Known(summary=part)
-        known.transcripts[path] = transcript.copied
+        known.transcripts[transcript.job.path] = transcript.job.copied
     others = set(filter(None, (projects.of(known.summary.folder) for known in found.values()))) - {project}
     for each in [project, *sorted(others)]:
         try:
@@ -72,9 +79,7 @@ def _watched(project: Path, projects: Projects, cache: Cache) -> Iterator[Known]
         parts.setdefault((kept.harness, kept.session), []).append(kept)
     for path in journal.paths(project):
         try:
-            stamp = f"{file_stamp(path)} {config.prices}"
-            if not (summary := cache.get(path, stamp, Summary)):
-                cache.put(path, stamp, summary := summaries.of_journal(path, config.prices))
+            summary = _of_journal(path, config.prices, cache)
         except FileNotFoundError:
             continue  # pruned meanwhile
         if summary.session:
@@ -85,6 +90,14 @@ def _watched(project: Path, projects: Projects, cache: Cache) -> Iterator[Known]
         goal = goals.captured(project, summary.session) if config.anchor_enabled else None
         summary = replace(summary, folder=str(project), goal=quote(goal.text, GOAL_CHARS) if goal else "")
         yield Known(summary=summary, project=project, journal=journals.get(key, ""))
+
+
+def _of_journal(path: str, prices: Prices, cache: Cache) -> Summary:
+    stamp, cached = FileStamp.of(Path(path)), cache.get(path, _CachedJournal)
+    if not cached or (cached.stamp, cached.prices) != (stamp, prices):
+        cached = _CachedJournal(stamp=stamp, prices=prices, summary=summaries.of_journal(path, prices))
+        cache.put(path, cached)
+    return cached.summary
 
 
 def _resumed(pruned: Summary, later: Summary) -> Summary:

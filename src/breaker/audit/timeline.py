@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from breaker.audit.sessions import Known
-from breaker.audit.skimming import message_hash
 from breaker.engine.fold import fold
 from breaker.harnesses.transcripts import Transcript
 from breaker.model import events
@@ -78,7 +77,7 @@ class _Attempt:
 
 def read_timeline(known: Known, config: Config) -> Timeline:
     """From the journal, or else by running the detectors over the transcript."""
-    tally = Tally({each for copied in known.transcripts.values() for each in copied.split()})
+    tally = Tally({each for copied in known.transcripts.values() for each in copied})
     records = _journalled(known, config) if known.journal else _replayed(known, config)
     course = _course(record for record in records if tally.add(record))
     attempts = [item for item in course if isinstance(item, _Attempt)]
@@ -114,9 +113,7 @@ def _journalled(known: Known, config: Config) -> Iterator[events.Event]:
     session = Session()
     for record in journal.read(known.journal):
         apply(session, record, config)  # this gives each result its outcome
-        if isinstance(record, events.Spent):
-            record.message = message_hash(record)
-        elif isinstance(record, events.Attempted):
+        if isinstance(record, events.Attempted):
             record.call.label = labels.get(record.call.key, "")
         elif isinstance(record, events.Prompted) and prompts:
             nearest = min(prompts, key=lambda prompt: abs(prompt.at - record.at))
@@ -128,8 +125,6 @@ def _replayed(known: Known, config: Config) -> Iterator[events.Event]:
     # Nothing was stopped, so the detectors only watch.
     session, watching = Session(), replace(config, mode=Mode.WARN, paused=False)
     for event in _transcribed(known):
-        if isinstance(event, events.Spent):
-            event.message = message_hash(event)
         yield from fold(session, [event], watching)[1]
 
 

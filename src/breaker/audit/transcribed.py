@@ -2,15 +2,16 @@
 
 import os
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from concurrent import futures
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
 from breaker import harnesses
-from breaker.audit.cache import Cache, file_stamp
+from breaker.audit.cache import Cache, FileStamp
 from breaker.audit.projects import Projects
 from breaker.audit.skimming import Skimmed, skim
-from breaker.harnesses.transcripts import READABLE, recorded_folder
+from breaker.harnesses.transcripts import recorded_folder
+from breaker.model.config import Prices
 
 Progress = Callable[[int, int], None]
 """Takes the number of files read so far, and of those to read."""
@@ -20,89 +21,91 @@ _MAX_WORKERS = 4
 
 
 @dataclass(kw_only=True)
-class CachedTranscript:
-    skimmed: Skimmed
-    copied: str = ""
-    """The hashes of the messages that were left out."""
+class Job:
+    """All that a transcript's summary depends on."""
+
+    path: str
+    files: list[FileStamp]
+    prices: Prices
+    keep_goal: bool
+    copied: list[str] = field(default_factory=list)
+    """The ids of the messages to leave out."""
 
 
 @dataclass(kw_only=True)
-class _Source:
-    files: str
-    """Their stamp."""
-    folder: str
-    copied: str
+class Transcribed:
+    job: Job
+    skimmed: Skimmed
 
 
-def read_all(
-    project: Path | None, projects: Projects, cache: Cache, progress: Progress
-) -> dict[str, CachedTranscript]:
-    """By path, oldest first: the transcripts of a project, or of all."""
-    sources = dict(_sources(project, cache))
-    found = _read(sources, projects, cache, progress)
-    # A fork or a resumed session begins with copies. They belong to the transcript that had them first.
-    paths = sorted(found, key=lambda path: (found[path].skimmed.span, path))
-    seen: set[str] = set()
-    again = {}
-    for path in paths:
-        messages = found[path].skimmed.messages.split()
-        copied = " ".join(sorted(seen.intersection(messages)))
-        seen.update(messages)
-        if copied != found[path].copied:
-            again[path] = replace(sources[path], copied=copied)
-    found |= _read(again, projects, cache, progress)
-    return {path: found[path] for path in paths if found[path].skimmed.summary.session}
+def read_all(project: Path | None, projects: Projects, cache: Cache, progress: Progress) -> list[Transcribed]:
+    """The transcripts of a project, or of all; the oldest first."""
+    found: dict[str, Transcribed] = {}
+
+    def read(jobs: list[Job]) -> None:
+        for done, transcribed in enumerate(_run_all(jobs), 1):
+            found[transcribed.job.path] = transcribed
+            cache.put(transcribed.job.path, transcribed)
+            progress(done, len(jobs))
+
+    changed = []
+    for path, files in _stamped_files(project):
+        earlier = cache.get(str(path), Transcribed)
+        config = projects.config((earlier and earlier.skimmed.summary.folder) or recorded_folder(path))
+        job = Job(
+            path=str(path),
+            files=files,
+            prices=config.prices,
+            keep_goal=config.anchor_enabled,
+            copied=earlier.job.copied if earlier else [],
+        )
+        if earlier and earlier.job == job:
+            found[job.path] = earlier
+        else:
+            changed.append(job)
+    read(changed)
+    paths = sorted(found, key=lambda path: (found[path].skimmed.first_at, found[path].skimmed.last_at, path))
+    read(list(_with_other_copies([found[path] for path in paths])))
+    return [found[path] for path in paths if found[path].skimmed.summary.session]
 
 
-def _sources(project: Path | None, cache: Cache) -> Iterator[tuple[str, _Source]]:
-    for name in READABLE:
-        format = harnesses.part(name, "transcript")
-        for path in format.usual_files(project):
+def _stamped_files(project: Path | None) -> Iterator[tuple[Path, list[FileStamp]]]:
+    """Each main transcript, with the stamps of all files of its session."""
+    for name in harnesses.having("history"):
+        subagent_files = harnesses.transcript(name).subagent_files
+        for path in harnesses.history(name).usual_files(project):
             try:
-                if not path.is_file():
-                    continue
-                files = file_stamp(path, *format.subagent_files(path).values())
+                if path.is_file():
+                    yield path, [FileStamp.of(file) for file in (path, *subagent_files(path).values())]
             except OSError:
                 continue  # deleted meanwhile
-            earlier = cache.earlier(str(path), CachedTranscript)
-            folder = (earlier and earlier.skimmed.summary.folder) or recorded_folder(path)
-            yield str(path), _Source(files=files, folder=folder, copied=earlier.copied if earlier else "")
 
 
-def _read(
-    sources: dict[str, _Source], projects: Projects, cache: Cache, progress: Progress
-) -> dict[str, CachedTranscript]:
-    found, jobs, stamps = {}, [], {}
-    for path, source in sources.items():
-        config = projects.config(source.folder)
-        stamps[path] = f"{source.files} {config.anchor_enabled} {config.prices}"
-        if (cached := cache.get(path, stamps[path], CachedTranscript)) and cached.copied == source.copied:
-            found[path] = cached
-        else:
-            jobs.append((path, source.copied, config.prices, config.anchor_enabled))
-    for done, ((path, copied, *_), skimmed) in enumerate(zip(jobs, _skim_all(jobs), strict=True), 1):
-        found[path] = CachedTranscript(skimmed=skimmed, copied=copied)
-        cache.put(path, stamps[path], found[path])
-        progress(done, len(jobs))
-    return found
+def _with_other_copies(oldest_first: list[Transcribed]) -> Iterator[Job]:
+    """A fork or a resumed session begins with copies. They belong to the transcript that had them first."""
+    seen: set[str] = set()
+    for each in oldest_first:
+        copied = sorted(seen.intersection(each.skimmed.messages))
+        seen.update(each.skimmed.messages)
+        if copied != each.job.copied:
+            yield replace(each.job, copied=copied)
 
 
-def _skim_all(jobs: list[Any]) -> Iterator[Skimmed]:
+def _run(job: Job) -> Transcribed:
+    return Transcribed(job=job, skimmed=skim(job.path, job.copied, job.prices, job.keep_goal))
+
+
+def _run_all(jobs: list[Job]) -> Iterator[Transcribed]:
     workers = min(os.cpu_count() or 1, _MAX_WORKERS, len(jobs))
-    if (
-        workers > 1
-        and sum(os.path.getsize(path) for path, *_ in jobs if os.path.exists(path)) > _PARALLEL_BYTES
-    ):
-        from concurrent.futures import ProcessPoolExecutor
-
+    if workers > 1 and sum(file.size for job in jobs for file in job.files) > _PARALLEL_BYTES:
         try:
-            pool = ProcessPoolExecutor(workers)
+            pool = futures.ProcessPoolExecutor(workers)
         except (OSError, NotImplementedError):
             pass  # a sandbox without semaphores
         else:
             try:
-                yield from pool.map(skim, *zip(*jobs, strict=True), chunksize=4)
+                yield from pool.map(_run, jobs, chunksize=4)
             finally:
                 pool.shutdown(cancel_futures=True)
             return
-    yield from (skim(*job) for job in jobs)
+    yield from map(_run, jobs)

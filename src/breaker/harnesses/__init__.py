@@ -4,10 +4,12 @@ Each module is imported on its own, so that a hook loads nothing of installing o
 """
 
 import importlib
+import importlib.util
 import json
+from pathlib import Path
 from typing import Any
 
-from breaker.harnesses.protocol import Hooks, Payload, Usage
+from breaker.harnesses.protocol import Format, History, Hooks, Payload
 from breaker.model.hashes import digest
 
 NAMES = ("claude", "codex", "gemini", "copilot", "cursor")
@@ -36,9 +38,27 @@ def hooks(name: str) -> Hooks:
     return module
 
 
-def usage(name: str) -> Usage:
-    module: Usage = part(name, "usage")
+def transcript(name: str) -> Format:
+    module: Format = part(name, "transcript")
     return module
+
+
+def history(name: str) -> History:
+    module: History = part(name, "history")
+    return module
+
+
+def transcript_files(name: str, main: str | None) -> dict[str, str]:
+    """A `Request.transcripts`: the session's own file and its subagents', by agent."""
+    if not main:
+        return {}
+    subagents = transcript(name).subagent_files(Path(main))
+    return {"": main} | {agent: str(path) for agent, path in subagents.items()}
+
+
+def having(module: str) -> list[str]:
+    """The adapters that have this module, and so can do what it does."""
+    return [name for name in NAMES if importlib.util.find_spec(f"{__name__}.{name}.{module}")]
 
 
 def part(name: str, module: str) -> Any:

@@ -1,9 +1,11 @@
-"""What the hook needs of an adapter. For type checkers only: no hook imports this."""
+"""The modules of an adapter. It needs `hooks`; with `transcript` and `history` it can also be audited."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, Protocol
 
-from breaker.model.events import Event
+from breaker.harnesses.reader import Line, Reader
+from breaker.model.events import Opened
 from breaker.model.request import Request
 from breaker.model.verdict import Verdict
 
@@ -20,12 +22,20 @@ class Hooks(Protocol):
         """The hook's output, or None for silence. It never grants a permission."""
 
 
-class Usage(Protocol):
-    """An adapter's `usage` module. It needs one only if its deliveries name transcripts."""
+class Format(Protocol):
+    """An adapter's `transcript` module. The hook imports it too, if a request names transcripts."""
 
-    def read(self, line: bytes, memory: dict[str, Any]) -> list[Event]:
-        """The `Spent` and `ModelSeen` events in a transcript line, and `Prompted` where a turn begins.
+    READER: type[Reader]
 
-        Also `Compacted`, where no hook tells of it.
-        `memory` is kept, as JSON, from one line of a file to the next. A broken line raises ValueError.
-        """
+    def opening(self, line: Line, path: Path) -> Opened | None:
+        """The session that this line belongs to, if it is this harness's. A subagent's file sets `agent`."""
+
+    def subagent_files(self, path: Path) -> dict[str, Path]:
+        """The transcripts of this session's subagents, by agent. The session's own need not exist yet."""
+
+
+class History(Protocol):
+    """An adapter's `history` module."""
+
+    def usual_files(self, project: Path | None) -> list[Path]:
+        """The main transcripts of a project, or of all projects, where the harness keeps them."""

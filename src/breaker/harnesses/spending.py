@@ -1,13 +1,13 @@
 """Reading what has been spent since the last hook, from the new bytes of the transcripts."""
 
-import os
 import stat
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 
 from breaker import harnesses
+from breaker.harnesses.reader import Detail
 from breaker.model.events import Compacted, Event, Prompted, Spent, Started, TranscriptPosition
-from breaker.model.records import WRONG_SHAPE
 from breaker.model.request import Request
 from breaker.state.session import Session
 
@@ -34,7 +34,7 @@ def read_new(request: Request, session: Session) -> list[Event]:
 
 
 def _read_file(harness: str, agent: str, path: str, session: Session) -> list[Event]:
-    status = os.stat(path)
+    status = Path(path).stat()
     old = session.positions.get(agent) or TranscriptPosition(path=path)
     if not stat.S_ISREG(status.st_mode) or (old.path, old.offset) == (path, status.st_size):
         return []
@@ -44,33 +44,33 @@ def _read_file(harness: str, agent: str, path: str, session: Session) -> list[Ev
         if status.st_mtime <= session.unmarked_until:
             return []
         counted_until = max(counted_until, session.unmarked_until)
-    mark = replace(old, agent=agent, path=path, modified=status.st_mtime)
-    if old.path != path or old.offset > status.st_size or not _starts_line(path, old.offset):
-        mark.offset, mark.memory, counted_until = 0, {}, max(counted_until, old.until)
+    position = replace(old, agent=agent, path=path, modified=status.st_mtime)
+    if old.path != path or old.offset > status.st_size or not _starts_line(Path(path), old.offset):
+        position.offset, position.memory, counted_until = 0, {}, max(counted_until, old.until)
     found: list[Event] = []
-    for event in _events(harness, mark):
+    for event in _events(harness, position):
         if not (isinstance(event, Spent | Compacted) and 0 < event.at <= counted_until):
             event.agent = agent or event.agent
-            mark.until = max(mark.until, event.at)
+            position.until = max(position.until, event.at)
             found.append(event)
-    return [*found, mark]
+    return [*found, position]
 
 
-def _starts_line(path: str, offset: int) -> bool:
-    with open(path, "rb", buffering=0) as file:
-        return not offset or (file.seek(offset - 1) >= 0 and file.read(1) == b"\n")
+def _starts_line(path: Path, offset: int) -> bool:
+    if not offset:
+        return True
+    with path.open("rb", buffering=0) as file:
+        file.seek(offset - 1)
+        return file.read(1) == b"\n"
 
 
-def _events(harness: str, mark: TranscriptPosition) -> Iterator[Event]:
-    """The events in the whole lines after the bookmark, which moves along."""
-    read = harnesses.usage(harness).read
-    with open(mark.path, "rb") as file:
-        file.seek(mark.offset)
+def _events(harness: str, position: TranscriptPosition) -> Iterator[Event]:
+    """The events in the whole lines after the position, which moves along."""
+    reader = harnesses.transcript(harness).READER(Path(position.path), Detail.SPENDING, position.memory)
+    with reader.path.open("rb") as file:
+        file.seek(position.offset)
         while line := file.readline(MAX_LINE_BYTES):
-            if not line.endswith(b"\n"):
-                continue  # still being written, or the first part of a line that is too long
-            mark.offset = file.tell()
-            try:
-                yield from read(line, mark.memory)
-            except WRONG_SHAPE:
-                continue
+            # Any other is still being written, or is the first part of a line that is too long.
+            if line.endswith(b"\n"):
+                position.offset = file.tell()
+                yield from reader.read(line)

@@ -1,21 +1,24 @@
-"""A Claude Code transcript, as the events that the hooks would have sent, in their order."""
+"""What the lines of a Claude Code transcript mean."""
 
-import os
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from breaker.describe.results import text_of
-from breaker.harnesses.claude import setup, tools, usage
-from breaker.harnesses.transcripts import Line, is_within, recorded_folder
+from breaker.harnesses.claude import tools
+from breaker.harnesses.reader import Detail, Line, Reader, bare_attempt, forget_oldest
 from breaker.model import events
 from breaker.model.calls import Call, Status
 from breaker.model.events import Event
 from breaker.model.prompts import prompted
+from breaker.model.records import compact
 from breaker.model.times import parse_time
+from breaker.model.tokens import Tokens, token_count
 
-_MAX_UNMATCHED = 256
-_MAX_FOLDER_NAME = 200
+# User lines that Claude Code writes itself, and for which it fires no prompt hook.
+_NOT_PROMPTS = ("<local-command-", "<command-name>", "<bash-", "<system-reminder>", "[Request interrupted")
 _SYSTEM_ERROR = re.compile(r"(?:EACCES|EPERM|EROFS|ENOSPC)\b")
 
 
@@ -27,21 +30,11 @@ def opening(line: Line, path: Path) -> events.Opened | None:
         return None
     return events.Opened(
         at=parse_time(line.get("timestamp")),
-        agent=usage.agent_of(line) if path.name.startswith("agent-") else "",
+        agent=_agent_of(line) if path.name.startswith("agent-") else "",
         session=str(line.get("sessionId") or path.stem),
         harness="claude",
         folder=str(line.get("cwd") or ""),
     )
-
-
-def usual_files(project: Path | None) -> list[Path]:
-    root = Path(setup.user_folder(), "projects")
-    if project is None:
-        return sorted(root.glob("*/*.jsonl"))
-    # Folders are named after the launch folder, but `a/b` and `a-b` get the same name.
-    names = {re.sub(r"[^A-Za-z0-9]", "-", each) for each in (str(project), os.path.realpath(project))}
-    found = {path for name in names for path in root.glob(f"{name[:_MAX_FOLDER_NAME]}*/*.jsonl")}
-    return sorted(path for path in found if is_within(recorded_folder(path), project))
 
 
 def subagent_files(path: Path) -> dict[str, Path]:
@@ -58,70 +51,94 @@ class _Reply:
     calls: list[tuple[float, Call]] = field(default_factory=list)
 
 
-class Reader:
-    def __init__(self, path: Path) -> None:
-        self._filed_apart = subagent_files(path)
+class ClaudeReader(Reader):
+    def __init__(self, path: Path, detail: Detail, memory: dict[str, Any]) -> None:
+        super().__init__(path, detail, memory)
         self._replies: dict[str, _Reply] = {}
         self._results: dict[str, tuple[float, Line]] = {}
         self._overdue: dict[str, Call] = {}
-        self._counts: dict[str, int] = {}
+        self._relayed_calls: dict[str, int] = {}
 
-    @property
-    def calls(self) -> int:
-        return self._counts.get("", 0)
+    def may_matter(self, raw: bytes) -> bool:
+        # Most of a transcript's bytes are results and attachments.
+        return b'"assistant"' in raw or (b'"tool_result"' not in raw and b'"user"' in raw)
 
-    def read(self, line: Line) -> list[Event]:
-        if (relayed := usage.unwrap(line)) is line:
-            return self._read(line, numbering="")
-        if (agent := usage.agent_of(relayed)) in self._filed_apart:
-            return []
-        return self._read({"cwd": line.get("cwd"), **relayed}, numbering=agent)
+    def events(self, line: Line) -> list[Event]:
+        at, agent, full = parse_time(line.get("timestamp")), _agent_of(line), self.detail is Detail.FULL
+        match line.get("type"):
+            case "assistant":
+                spent = self._spent(line, at, agent)
+                return self._tool_uses(line, at, agent) + spent
+            case "user":
+                found = self._tool_results(line, at, agent) if full else []
+                prompt = _prompt(line, at, agent)
+                return [*found, *self._close(agent), prompt] if prompt else found
+            case "system" if full and line.get("subtype") == "compact_boundary":
+                return [*self._close(agent), events.Compacted(at=at, agent=agent)]
+            case "attachment" if full:
+                match line.get("attachment"):
+                    case {"type": "queued_command", "prompt": queued}:
+                        return [*self._close(agent), prompted(text_of(queued), at, agent)]
+            case "progress" if full and (relayed := _relayed(line)):
+                return [] if _agent_of(relayed) in self._filed_apart else self.events(relayed)
+        return []
 
     def finish(self) -> list[Event]:
         return [event for agent in list(self._replies) for event in self._close(agent)]
 
-    def _read(self, line: Line, numbering: str) -> list[Event]:
-        at, agent = parse_time(line.get("timestamp")), usage.agent_of(line)
-        match line:
-            case {"type": "assistant"}:
-                return self._assistant(line, at, agent, numbering)
-            case {"type": "user"}:
-                return self._user(line, at, agent)
-            case {"type": "system", "subtype": "compact_boundary"}:
-                return [*self._close(agent), events.Compacted(at=at, agent=agent)]
-            case {"type": "attachment", "attachment": {"type": "queued_command", "prompt": prompt}}:
-                return [*self._close(agent), prompted(text_of(prompt), at, agent)]
-        return []
+    @cached_property
+    def _filed_apart(self) -> dict[str, Path]:
+        return subagent_files(self.path)
 
-    def _assistant(self, line: Line, at: float, agent: str, numbering: str) -> list[Event]:
-        spent, id = usage.spent(line), line["message"].get("id") or object()
+    def _spent(self, line: Line, at: float, agent: str) -> list[Event]:
+        """One line holds one block of a message, and the usage of the whole message so far."""
+        if line.get("relayed"):
+            return []  # only the subagent's own file has all of its messages
+        message = line["message"]
+        usage, model = message.get("usage"), str(message.get("model") or "")
+        if not usage or model == "<synthetic>":
+            return []
+        id = str(message.get("id") or "")
+        spent = events.Spent(at=at, agent=agent, message=id, model=model, tokens=_tokens(usage))
+        if self.detail is not Detail.OUTLINE:
+            for block in _blocks(line):
+                said = compact(block["input"]) if "input" in block else block.get("text") or ""
+                spent.thinking_chars += len(block.get("thinking") or "")
+                spent.said_chars += len(said)
+        return [spent]
+
+    def _tool_uses(self, line: Line, at: float, agent: str) -> list[Event]:
+        """In full, the calls wait for the end of their reply, and this line may end the one before."""
+        if self.detail is Detail.SPENDING:
+            return []
+        uses = [block for block in _blocks(line) if block.get("type") == "tool_use"]
+        if self.detail is Detail.OUTLINE:
+            return [bare_attempt(at, agent, str(use.get("id") or "")) for use in uses]
+        cwd, id = line.get("cwd") or "", line["message"].get("id") or object()
         calls = [
-            tools.call(
-                block["name"], block.get("input") or {}, line.get("cwd") or "", str(block.get("id") or "")
-            )
-            for block in usage.blocks(line)
-            if block.get("type") == "tool_use"
+            tools.call(use["name"], use.get("input") or {}, cwd, str(use.get("id") or "")) for use in uses
         ]
         found = self._close(agent) if agent in self._replies and self._replies[agent].id != id else []
         reply = self._replies.setdefault(agent, _Reply(id, at))
         for call in calls:
-            call.number = self._counts[numbering] = self._counts.get(numbering, 0) + 1
+            if line.get("relayed"):
+                call.number = self._relayed_calls[agent] = self._relayed_calls.get(agent, 0) + 1
+            else:
+                call.number = self.calls = self.calls + 1
             reply.calls.append((at, call))
-        return [*found, spent] if spent else found
+        return found
 
-    def _user(self, line: Line, at: float, agent: str) -> list[Event]:
+    def _tool_results(self, line: Line, at: float, agent: str) -> list[Event]:
         found: list[Event] = []
-        for block in usage.blocks(line):
+        for block in _blocks(line):
             if block.get("type") == "tool_result":
                 if call := self._overdue.pop(block["tool_use_id"], None):
                     found.append(_finished(call, at, block, agent))
                 else:
                     self._results[block["tool_use_id"]] = at, block
-                    _limit(self._results)
+                    forget_oldest(self._results)
             elif str(block.get("text")).startswith("[Request interrupted"):
                 found += [*self._close(agent), events.Interrupted(at=at, agent=agent)]
-        if prompt := usage.prompt(line):
-            found += [*self._close(agent), prompt]
         return found
 
     def _close(self, agent: str) -> list[Event]:
@@ -139,11 +156,60 @@ class Reader:
                 attempts.append(events.Attempted(at=at, agent=agent, call=call, batched=True))
             if not block:
                 self._overdue[call.id] = call
-                _limit(self._overdue)
+                forget_oldest(self._overdue)
         return attempts + outcomes
 
 
-reader = Reader
+READER = ClaudeReader
+
+
+def _agent_of(line: Line) -> str:
+    return str(line.get("agentId") or "sidechain") if line.get("isSidechain") else ""
+
+
+def _blocks(line: Line) -> list[Line]:
+    content = line["message"].get("content") or []
+    return [{"type": "text", "text": content}] if isinstance(content, str) else content
+
+
+def _relayed(progress: Line) -> Line | None:
+    """The subagent's line that a `progress` record holds, if any."""
+    data = progress.get("data")
+    line = data.get("message") if isinstance(data, dict) else None
+    if not data or not isinstance(line, dict) or progress.get("relayed"):
+        return None
+    outer = {"cwd": progress.get("cwd"), "timestamp": progress.get("timestamp")}
+    return outer | line | {"relayed": True, "isSidechain": True, "agentId": data.get("agentId")}
+
+
+def _tokens(usage: Line) -> Tokens:
+    return Tokens(
+        input=token_count(usage.get("input_tokens")),
+        output=token_count(usage.get("output_tokens")),
+        cache_read=token_count(usage.get("cache_read_input_tokens")),
+        cache_write=token_count(usage.get("cache_creation_input_tokens")),
+        cache_write_1h=token_count((usage.get("cache_creation") or {}).get("ephemeral_1h_input_tokens")),
+        thinking=token_count((usage.get("output_tokens_details") or {}).get("thinking_tokens")),
+    )
+
+
+def _prompt(line: Line, at: float, agent: str) -> events.Prompted | None:
+    if line.get("isMeta") or line.get("isCompactSummary"):
+        return None
+    content = _blocks(line)
+    text = "\n".join(block.get("text") or "" for block in content)
+    if text.startswith(_NOT_PROMPTS) or any(block.get("type") == "tool_result" for block in content):
+        return None
+    if text.startswith("<command-message>"):  # a custom command, which the hook gets as it was typed
+        text = f"/{_tagged(text, 'command-name').lstrip('/')} {_tagged(text, 'command-args')}".rstrip()
+    prompt = prompted(text, at, agent)
+    if line.get("turnOrigin") == "scheduled":
+        prompt.human = False
+    return prompt
+
+
+def _tagged(text: str, tag: str) -> str:
+    return text.partition(f"<{tag}>")[2].partition(f"</{tag}>")[0]
 
 
 def _finished(call: Call, at: float, block: Line, agent: str) -> events.Finished:
@@ -158,8 +224,3 @@ def _was_rejected(call: Call, block: Line) -> bool:
         return True
     failed_edit = call.tool in ("Edit", "MultiEdit") and bool(block.get("is_error"))
     return failed_edit and tools.result(call, text).status == Status.OK and not _SYSTEM_ERROR.match(text)
-
-
-def _limit(unmatched: dict[str, Call] | dict[str, tuple[float, Line]]) -> None:
-    if len(unmatched) > _MAX_UNMATCHED:
-        del unmatched[next(iter(unmatched))]

@@ -7,21 +7,22 @@ from breaker.describe.calls import tool_call
 from breaker.harnesses.codex import tools
 from breaker.model.calls import Call, Kind
 
+# These are compiled on first use: the hook imports this module, and needs none of them.
 _STRING = r"""("(?>(?:[^"\\]++|\\.)*)"|'(?>(?:[^'\\]++|\\.)*)'|`(?>(?:[^`\\]++|\\.)*)`)"""
-_TOOL = re.compile(r"\btools\.(\w+)\(")
-_FIELD = re.compile(rf"""(?s)\b(cmd|workdir|chars|session_id)["']?: ?(?:{_STRING}|(\d+))""")
-_PATCH = re.compile(rf"(?s)(?=.\*\*\* Begin Patch){_STRING}")
+_TOOL = r"\btools\.(\w+)\("
+_FIELD = rf"""(?s)\b(cmd|workdir|chars|session_id)["']?: ?(?:{_STRING}|(\d+))"""
+_PATCH = rf"(?s)(?=.\*\*\* Begin Patch){_STRING}"
 
 
 def nested(source: str) -> tuple[str, dict[str, str]]:
     """The tool that the cell calls and its literal arguments; `exec` if there is no single answer."""
-    names = _TOOL.findall(source)
+    names = re.findall(_TOOL, source)
     fields: dict[str, str] = {}
     commands = []
-    for name, string, number in _FIELD.findall(source):
+    for name, string, number in re.findall(_FIELD, source):
         fields[name] = number or _text(string)
         commands += [fields[name]] * (name == "cmd")
-    if "apply_patch" in names and (patch := _PATCH.search(source)):
+    if "apply_patch" in names and (patch := re.search(_PATCH, source)):
         return "apply_patch", {"command": _text(patch[1])}
     if "write_stdin" in names and fields:
         return "write_stdin", fields

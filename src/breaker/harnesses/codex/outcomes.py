@@ -1,11 +1,12 @@
 """What Codex's hooks leave out and the end of its rollout has: exit codes, and the calls that failed."""
 
-import json
 import os
+from pathlib import Path
 from typing import Any
 
 from breaker.describe.results import text_of
-from breaker.model.calls import Status
+from breaker.harnesses.reader import parse_line
+from breaker.model.records import WRONG_SHAPE
 from breaker.model.times import parse_time
 
 _NEAR = 1 << 16
@@ -30,7 +31,7 @@ def failed_mcp_calls(lines: list[bytes], turn: str) -> list[dict[str, Any]]:
     latest = _marked(lines, b'"item_completed"')[:_LATEST_ITEMS]
     found = [_payload(line) for line in latest if b'"McpToolCall"' in line[:_HEAD]]
     items = [payload["item"] for payload in reversed(found) if payload.get("turn_id") == turn]
-    return [item for item in items if item.get("status") == Status.FAILED]
+    return [item for item in items if item.get("status") == "failed"]
 
 
 def failed_patch(lines: list[bytes]) -> tuple[float, str] | None:
@@ -38,7 +39,7 @@ def failed_patch(lines: list[bytes]) -> tuple[float, str] | None:
     for line in _marked(lines, b'_call_output"')[:_LATEST_ITEMS]:
         if _PATCH_FAILED.encode() in line and (output := _payload(line).get("output")):
             error = _PATCH_FAILED + text_of(output).rpartition(_PATCH_FAILED)[2]
-            return parse_time(json.loads(line).get("timestamp")), error
+            return parse_time(parse_line(line).get("timestamp")), error
     return None
 
 
@@ -49,10 +50,11 @@ def latest_compaction(rollout: str) -> str:
 
 def last_lines(rollout: str, size: int = _NEAR) -> list[bytes]:
     """The whole lines in the last `size` bytes, newest first."""
-    if not os.path.isfile(rollout):
-        return []
+    path = Path(rollout)
     try:
-        with open(rollout, "rb", buffering=0) as file:
+        if not path.is_file():
+            return []
+        with path.open("rb", buffering=0) as file:
             start = file.seek(max(file.seek(0, os.SEEK_END) - size, 0))
             lines = file.read().split(b"\n")
     except OSError:
@@ -66,6 +68,6 @@ def _marked(lines: list[bytes], mark: bytes) -> list[bytes]:
 
 def _payload(line: bytes) -> dict[str, Any]:
     try:
-        return dict(json.loads(line)["payload"])
-    except (ValueError, TypeError, KeyError):
+        return dict(parse_line(line)["payload"])
+    except WRONG_SHAPE:
         return {}

@@ -1,24 +1,49 @@
-"""A Codex rollout, as the events that the hooks would have sent."""
+"""What the lines of a Codex rollout mean.
+
+The reader's `memory` holds the thread's `id`, its `agent` name if it is a subagent, the `model` and its
+`window`, the running `total`, whether responses are `itemised`, and `copied_at` for as long as the lines
+are a fork's copy of its parent's history.
+"""
 
 import functools
-import json
-import re
+import operator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from breaker.describe.results import text_of
-from breaker.harnesses.codex import cells, folders, tools, usage
-from breaker.harnesses.transcripts import Line, is_within
+from breaker.harnesses.codex.calls import Calls
+from breaker.harnesses.reader import Detail, Line, Reader, bare_attempt, parse_line
 from breaker.model import events
-from breaker.model.calls import Call, Kind
 from breaker.model.events import Event
+from breaker.model.prompts import prompted
+from breaker.model.records import WRONG_SHAPE
 from breaker.model.times import parse_time
+from breaker.model.tokens import Tokens, token_count
 
-_MAX_OPEN = 256
-_STILL_RUNNING = re.compile(
-    r'(?m)^(?:Process|Script) running with (?:session|cell) ID (\w+)|"session_id": ?(\d+)'
+_SPENDING_MARKS = (
+    b'"token_count"',
+    b'"token_usage_record"',
+    b'"turn_context"',
+    b'"session_meta"',
+    b'"task_started"',
+    b'"user_message"',
+    b'"UserMessage"',
 )
-_HEADER_CHARS = 2000
+_CALLS = ("function_call", "custom_tool_call", "local_shell_call")
+_COUNTS = (
+    "input_tokens",
+    "cached_input_tokens",
+    "cache_write_input_tokens",
+    "output_tokens",
+    "reasoning_output_tokens",
+)
+# A copied history is written in one burst, or keeps its older times.
+_BURST_SECONDS = 2.0
+
+
+class Thread(NamedTuple):
+    id: str = ""
+    parent: str = ""
+    folder: str = ""
 
 
 def opening(line: Line, path: Path) -> events.Opened | None:
@@ -38,22 +63,12 @@ def opening(line: Line, path: Path) -> events.Opened | None:
     )
 
 
-def usual_files(project: Path | None) -> list[Path]:
-    home = Path(folders.own_folder(None))
-    files = [path for name in ("sessions", "archived_sessions") for path in (home / name).rglob("*.jsonl")]
-    return sorted(
-        path
-        for path in files
-        if not _origin(path)[1] and (project is None or is_within(_origin(path)[2], project))
-    )
-
-
 def subagent_files(path: Path) -> dict[str, Path]:
     whole = path.absolute()
     dated = len(whole.parents) > 3 and "".join(whole.parts[-4:-1]).isdigit()  # sessions/YYYY/MM/DD
     children = _children(whole.parents[3] if dated else whole.parent, dated)
     found: dict[str, Path] = {}
-    threads = [_origin(path)[0]]
+    threads = [thread_of(path).id]
     for thread in threads:  # it grows
         new = {child: file for child, file in children.get(thread, {}).items() if child not in threads}
         threads += new
@@ -66,21 +81,20 @@ def _children(root: Path, dated: bool) -> dict[str, dict[str, Path]]:
     """By parent thread: its subagents' files."""
     children: dict[str, dict[str, Path]] = {}
     for file in sorted(root.glob("*/*/*/rollout-*.jsonl" if dated else "rollout-*.jsonl")):
-        thread, parent, _ = _origin(file)
-        if parent:
-            children.setdefault(parent, {})[thread] = file
+        if (thread := thread_of(file)).parent:
+            children.setdefault(thread.parent, {})[thread.id] = file
     return children
 
 
 @functools.cache
-def _origin(path: Path) -> tuple[str, str, str]:
-    """The thread, its parent and its folder."""
+def thread_of(path: Path) -> Thread:
+    """From a rollout's first line."""
     try:
         with path.open("rb") as file:
-            meta = json.loads(file.readline())["payload"]
-        return str(meta["id"]), _parent(meta), str(meta.get("cwd") or "")
-    except (OSError, ValueError, LookupError, TypeError, AttributeError):
-        return "", "", ""
+            meta = parse_line(file.readline())["payload"]
+        return Thread(str(meta["id"]), _parent(meta), str(meta.get("cwd") or ""))
+    except (OSError, *WRONG_SHAPE):
+        return Thread()
 
 
 def _parent(meta: Line) -> str:
@@ -92,112 +106,133 @@ def _parent(meta: Line) -> str:
     return ""
 
 
-class Reader:
-    def __init__(self, path: Path) -> None:
-        self._memory: dict[str, Any] = {}
-        self._cwd = ""
-        self.calls = 0
-        self._open: dict[str, tuple[Call, str]] = {}
-        """By id: each call without an output yet, and the process that it polls."""
-        self._running: dict[str, Call] = {}
-        """By process: the call that started it. As in the hooks, it gets the result of the last poll."""
-        self._cell: events.Attempted | None = None
-        """A code-mode cell, held back in case the rollout records the calls inside it."""
-        self._cell_had_items = False
+class CodexReader(Reader):
+    def __init__(self, path: Path, detail: Detail, memory: dict[str, Any]) -> None:
+        super().__init__(path, detail, memory)
+        self._calls = Calls()
 
-    def read(self, line: Line) -> list[Event]:
+    def may_matter(self, raw: bytes) -> bool:
+        is_counted_call = self.detail is Detail.OUTLINE and b'_call"' in raw
+        return is_counted_call or any(mark in raw for mark in _SPENDING_MARKS)
+
+    def events(self, line: Line) -> list[Event]:
         at, payload = parse_time(line.get("timestamp")), line.get("payload") or {}
-        found = usage.events(line, self._memory)
-        return (
-            found if usage.is_inherited(self._memory) else found + self._events(line.get("type"), payload, at)
-        )
+        kind = payload.get("type") if line.get("type") in ("event_msg", "response_item") else line.get("type")
+        if kind == "session_meta":
+            self._open(payload, at)
+        elif "copied_at" in self.memory:
+            self._follow_copy(payload, at)
+        found = self._spending(kind, payload)  # a copied line still moves the running total
+        if "copied_at" in self.memory:
+            return []
+        for event in found:
+            event.at, event.agent = at, self.memory.get("agent", "")
+        if self.detail is Detail.FULL:
+            return found + self._work(kind, payload, at)
+        return [bare_attempt(at)] if self.detail is Detail.OUTLINE and kind in _CALLS else found
 
     def finish(self) -> list[Event]:
-        cell, self._cell = self._cell, None
-        return [cell] if cell and not self._cell_had_items else []
+        return self._calls.release()
 
-    def _events(self, kind: object, payload: Line, at: float) -> list[Event]:
-        match kind, payload.get("type"):
-            case "session_meta" | "turn_context", _:
-                self._cwd = str(payload.get("cwd") or self._cwd)
-            case "compacted", _:
+    def _open(self, meta: Line, at: float) -> None:
+        if "id" in self.memory:  # a resume, or the parent's own first line
+            return
+        self.memory["id"] = str(meta.get("id") or "")
+        source = meta.get("source")
+        if meta.get("parent_thread_id") or (isinstance(source, dict) and "subagent" in source):
+            self.memory["agent"] = self.memory["id"]
+        if meta.get("forked_from_id"):
+            self.memory["copied_at"] = at
+
+    def _follow_copy(self, payload: Line, at: float) -> None:
+        """The copy ends at the first turn younger than the thread. UUIDs of version 7 sort by time."""
+        turn, thread = str(payload.get("turn_id") or ""), self.memory["id"]
+        dated = turn[14:15] == thread[14:15] == "7"
+        if turn[:13] >= thread[:13] if dated else at - self.memory["copied_at"] > _BURST_SECONDS:
+            del self.memory["copied_at"]
+        else:
+            self.memory["copied_at"] = max(at, self.memory["copied_at"])
+
+    def _spending(self, kind: object, payload: Line) -> list[Event]:
+        model, agent = self.memory.get("model", ""), self.memory.get("agent", "")
+        match kind:
+            case "token_usage_record":
+                self.memory["itemised"] = True
+                message = str(payload.get("response_id") or "")
+                return _spent(_counts(payload["usage"]), str(payload.get("model") or model), message)
+            case "token_count" if info := payload.get("info"):
+                spent = [] if self.memory.get("itemised") else _spent(self._increase(info), model)
+                return self._window(info) + spent
+            case "task_started":
+                return self._window(payload)
+            case "turn_context" if payload.get("model"):
+                self.memory["model"] = str(payload["model"])
+                return self._model_seen()
+            case "user_message":
+                return [prompted(str(payload.get("message") or ""), 0, agent)]
+            case "item_completed" if payload["item"].get("type") == "UserMessage":
+                text = "\n".join(part.get("text") or "" for part in payload["item"].get("content") or [])
+                return [prompted(text, 0, agent)]
+        return []
+
+    def _work(self, kind: object, payload: Line, at: float) -> list[Event]:
+        match kind:
+            case "session_meta" | "turn_context":
+                self._calls.cwd = str(payload.get("cwd") or self._calls.cwd)
+            case _ if kind in _CALLS:
+                found = self._calls.attempt(payload, self.calls + 1, at)
+                self.calls += 1
+                return found
+            case "function_call_output" | "custom_tool_call_output":
+                return self._calls.output(payload, at)
+            case "item_completed":
+                return self._calls.item(payload["item"], at)
+            case "compacted":
                 return [events.Compacted(at=at)]
-            case "response_item", "function_call" | "custom_tool_call" | "local_shell_call":
-                return self._attempt(payload, at)
-            case "response_item", "function_call_output" | "custom_tool_call_output":
-                return self._output(payload, at)
-            case "event_msg", "item_completed":
-                return self._item(payload["item"], at)
-            case "event_msg", "turn_aborted":
-                return [*self.finish(), events.Interrupted(at=at)]
-            case "event_msg", "task_complete":
+            case "turn_aborted":
+                return [*self._calls.release(), events.Interrupted(at=at)]
+            case "task_complete":
                 return [events.Stopped(at=at)]
         return []
 
-    def _attempt(self, payload: Line, at: float) -> list[Event]:
-        name, id = str(payload.get("name") or "local_shell"), str(payload["call_id"])
-        arguments = _parsed(payload.get("arguments") or payload.get("input") or payload.get("action"))
-        is_cell = name == "exec" and isinstance(arguments, str)
-        call = cells.call(arguments, self._cwd, id) if is_cell else tools.call(name, arguments, self._cwd, id)
-        fields = cells.nested(arguments)[1] if is_cell else arguments if isinstance(arguments, dict) else {}
-        self.calls = call.number = self.calls + 1
-        self._open[id] = call, str(fields.get("session_id") or fields.get("cell_id") or "")
-        for unmatched in self._open, self._running:
-            if len(unmatched) > _MAX_OPEN:
-                del unmatched[next(iter(unmatched))]
-        found, attempt = self.finish(), events.Attempted(at=at, call=call)
-        if not is_cell:
-            return [*found, attempt]
-        self._cell, self._cell_had_items = attempt, False
-        return found
-
-    def _output(self, payload: Line, at: float) -> list[Event]:
-        if not (opened := self._open.pop(payload["call_id"], None)):
+    def _window(self, fields: Line) -> list[Event]:
+        window = token_count(fields.get("model_context_window"))
+        if not window or window == self.memory.get("window"):
             return []
-        (call, polled), text = opened, text_of(payload.get("output"))
-        if self._cell and self._cell.call is call and self._cell_had_items:
-            self._cell_had_items = not text.startswith("Script failed")
-            if self._cell_had_items:
-                return self.finish()
-        found = self.finish()
-        finished = [call]
-        if running := _STILL_RUNNING.search(text, 0, _HEADER_CHARS):
-            process = running[1] or running[2]
-            if call.kind != Kind.WAIT and not polled:
-                self._running[process], finished = call, []
-            elif polled in self._running:
-                self._running[process] = self._running.pop(polled)
-        elif polled in self._running:
-            finished.insert(0, self._running.pop(polled))
-        return found + [
-            events.Finished(at=at, call=each, result=tools.result(each, text)) for each in finished
-        ]
+        self.memory["window"] = window
+        return self._model_seen()
 
-    def _item(self, item: Line, at: float) -> list[Event]:
-        # A cell that also patches or calls other tools is better described by its source.
-        if not self._cell or self._cell.call.tool != "Bash" or item.get("type") != "CommandExecution":
-            return []
-        call = tools.call(
-            "Bash",
-            {"command": item["command"]},
-            str(item.get("cwd") or "").removeprefix("file://"),
-            item["id"],
-        )
-        call.number, self._cell_had_items = self._cell.call.number, True
-        result = tools.result(call, item.get("aggregated_output"), item.get("exit_code"))
-        return [
-            events.Attempted(at=self._cell.at, call=call),
-            events.Finished(at=at, call=call, result=result),
-        ]
+    def _model_seen(self) -> list[Event]:
+        model = self.memory.get("model")
+        return [events.ModelSeen(model=model, window=self.memory.get("window", 0))] if model else []
+
+    def _increase(self, info: Line) -> list[int]:
+        """What a running total has grown by. It repeats, can start again, and a fork inherits it."""
+        total, last = _counts(info["total_token_usage"]), info.get("last_token_usage")
+        before, self.memory["total"] = self.memory.get("total"), total
+        if before is not None:
+            grown = [now - then for now, then in zip(total, before, strict=True)]
+            if not any(grown) or all(map(operator.ge, grown, _counts(last or {}))):
+                return grown
+        return _counts(last) if last else total
 
 
-reader = Reader
+READER = CodexReader
 
 
-def _parsed(arguments: Any) -> Any:
-    try:
-        return (
-            json.loads(arguments) if isinstance(arguments, str) and arguments.startswith("{") else arguments
-        )
-    except ValueError:
-        return arguments
+def _counts(usage: Line) -> list[int]:
+    return [token_count(usage.get(name)) for name in _COUNTS]
+
+
+def _spent(counts: list[int], model: str, message: str = "") -> list[Event]:
+    if not any(counts):
+        return []
+    input, cache_read, cache_write, output, reasoning = counts
+    tokens = Tokens(
+        input=max(input - cache_read - cache_write, 0),
+        output=output,
+        cache_read=cache_read,
+        cache_write=cache_write,
+        thinking=reasoning,
+    )
+    return [events.Spent(message=message, model=model, tokens=tokens)]

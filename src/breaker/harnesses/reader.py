@@ -1,0 +1,81 @@
+"""What the readers of all harnesses' transcripts share."""
+
+import json
+from abc import ABC, abstractmethod
+from enum import Enum, auto
+from pathlib import Path
+from typing import Any
+
+from breaker.model.calls import Call, Kind
+from breaker.model.events import Attempted, Event
+from breaker.model.records import WRONG_SHAPE
+
+Line = dict[str, Any]
+
+_MAX_UNMATCHED = 256
+
+
+class Detail(Enum):
+    """How much a caller needs. Less is several times faster, as most lines are then not parsed."""
+
+    SPENDING = auto()
+    """For the hook: `Spent`, `ModelSeen`, `Prompted`, and `Compacted` where no hook tells of it."""
+    OUTLINE = auto()
+    """For audits: those, though `Spent` may count no characters, and an `Attempted` to count each call by."""
+    FULL = auto()
+    """For replay: all that the hooks would have sent, in their order."""
+
+
+class Reader(ABC):
+    """Turns one file's lines into events, in bounded memory.
+
+    At `Detail.SPENDING` all state is in `memory`, as JSON. A new reader that is given it goes on from there.
+    """
+
+    def __init__(self, path: Path, detail: Detail, memory: dict[str, Any]) -> None:
+        self.path, self.detail, self.memory = path, detail, memory
+        self.broken = 0
+        """Lines that were torn, or of a shape that the reader does not know."""
+        self.calls = 0
+        """The file's own tool calls so far, at `Detail.FULL`."""
+
+    def read(self, raw: bytes) -> list[Event]:
+        """The events that this line completes."""
+        if raw.isspace() or not (self.detail is Detail.FULL or self.may_matter(raw)):
+            return []
+        try:
+            return self.events(line) if (line := parse_line(raw)) else []
+        except WRONG_SHAPE:
+            self.broken += 1
+            return []
+
+    @abstractmethod
+    def may_matter(self, raw: bytes) -> bool:
+        """Below full detail: whether the line is worth parsing."""
+
+    @abstractmethod
+    def events(self, line: Line) -> list[Event]:
+        """What the line means. One of the wrong shape may raise."""
+
+    def finish(self) -> list[Event]:
+        """The events still held back at the end of the file."""
+        return []
+
+
+def parse_line(raw: bytes) -> Line:
+    """Neither a BOM nor a stray byte in a tool's output costs the line. Raises one of `WRONG_SHAPE`."""
+    line = json.loads(raw.decode(errors="surrogateescape").removeprefix("\ufeff"))
+    if not isinstance(line, dict):
+        raise TypeError("not a JSON object")
+    return line
+
+
+def bare_attempt(at: float, agent: str = "", id: str = "") -> Attempted:
+    """A call that is only counted."""
+    return Attempted(at=at, agent=agent, call=Call(tool="", kind=Kind.OTHER, key="", id=id))
+
+
+def forget_oldest(entries: dict[Any, Any], limit: int = _MAX_UNMATCHED) -> None:
+    """Call it after each new entry: a call may never get its result, nor a result its call."""
+    if len(entries) > limit:
+        del entries[next(iter(entries))]
