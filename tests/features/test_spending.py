@@ -1,6 +1,5 @@
 import json
 import os
-import time
 
 import pytest
 
@@ -10,6 +9,7 @@ from breaker.model.times import format_time
 from breaker.state.session import MAX_POSITIONS
 from breaker.store import journal
 from tests.support.claude import ClaudeSession
+from tests.support.screens import START
 
 
 @pytest.fixture
@@ -24,6 +24,13 @@ def state(agent):
 
 def counted(agent):
     return state(agent).ledger.tokens.output
+
+
+def append_message(path, at, **usage):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    line = {"type": "assistant", "timestamp": format_time(at), "message": {"usage": usage}}
+    with path.open("a") as file:
+        print(json.dumps(line), file=file)
 
 
 def test_a_line_counts_once_it_is_whole(agent):
@@ -81,24 +88,24 @@ def test_a_slow_message_counts_once_however_much_others_say_between_its_lines(ag
     assert counted(agent) == 1100
 
 
-def test_any_number_of_subagents_count_once_with_few_bookmarks(agent):
+def test_any_number_of_subagents_count_once_with_few_positions(agent):
     for number in range(200):
         agent.subagent(f"a{number}").spend(output_tokens=1)
         if number % 50 == 49:
             assert counted(agent) == counted(agent) == number + 1
     assert len(state(agent).positions) == MAX_POSITIONS
-    time.sleep(0.02)  # file times are coarse
-    agent.subagent("a0").spend(output_tokens=1000)
+    later = state(agent).unmarked_until + 60
+    path = agent.transcript.with_suffix("") / "subagents" / "agent-a0.jsonl"
+    append_message(path, later, output_tokens=1000)
+    os.utime(path, (later, later))
     assert counted(agent) == 1200
 
 
-def test_subagents_of_earlier_turns_are_no_part_of_this_one_when_hooks_arrive_late(agent, monkeypatch):
-    now = time.time()
-    prompt = {"type": "user", "timestamp": format_time(now - 10), "message": {"content": "next"}}
+def test_subagents_of_earlier_turns_are_no_part_of_this_one_when_hooks_arrive_late(agent):
+    prompt = {"type": "user", "timestamp": format_time(START), "message": {"content": "next"}}
     agent.transcript.write_text(json.dumps(prompt) + "\n")
-    agent.subagent("new").spend(output_tokens=7)
-    with monkeypatch.context() as patch:
-        patch.setattr(time, "time", lambda: now - 20)
-        agent.subagent("old").spend(output_tokens=1000)
+    subagents = agent.transcript.with_suffix("") / "subagents"
+    append_message(subagents / "agent-new.jsonl", START + 10, output_tokens=7)
+    append_message(subagents / "agent-old.jsonl", START - 10, output_tokens=1000)
     ledger = state(agent).ledger
     assert (ledger.tokens.output, ledger.turn_tokens) == (1007, 7)

@@ -1,3 +1,7 @@
+import json
+
+import pytest
+
 from breaker.model.events import ModelSeen, Prompted, Spent
 from tests.support.history import read_like_the_hook
 
@@ -97,3 +101,10 @@ def test_reading_goes_on_from_what_an_earlier_version_remembered():
     memory = {"id": FORK, "agent": FORK, "window": 258_400, "model": "one", "total": [9000, 0, 0, 0, 0]}
     [spent] = read_like_the_hook("codex", count(9050, 20), memory=memory)
     assert (spent.agent, spent.model, spent.tokens.input) == (FORK, "one", 50)
+
+
+@pytest.mark.parametrize("sort_keys", [False, True])
+def test_a_long_prompt_is_found_in_either_order_of_keys(sort_keys):
+    item = {"type": "UserMessage", "content": [{"type": "text", "text": "word " * 1000}]}
+    raw = json.dumps(line("item_completed", turn_id=NEW_TURN, item=item), sort_keys=sort_keys).encode()
+    assert [len(prompt.text) for prompt in read(raw, only=Prompted)] == [5000]

@@ -1,8 +1,8 @@
 """A session as it stands, from its checkpoint and the end of its journal."""
 
-import os
 from collections.abc import Iterator
 from dataclasses import dataclass
+from enum import StrEnum
 from itertools import islice
 from pathlib import Path
 
@@ -16,15 +16,24 @@ _QUIET_SECONDS = 1800
 """A harness that is killed never says that its session ended. After this long, assume so."""
 _LONGEST_CALL_SECONDS = 6 * 3600
 _TAIL = 120
-_ACTIVITIES: dict[type[events.Event], str] = {
-    events.Started: "idle",
-    events.Stopped: "idle",
-    events.Interrupted: "idle",
-    events.Ended: "ended",
-    events.Asked: "waiting for permission",
-    events.Prompted: "working",
-    events.Attempted: "working",
-    events.Finished: "working",
+
+
+class Activity(StrEnum):
+    IDLE = "idle"
+    WORKING = "working"
+    ASKING = "waiting for permission"
+    ENDED = "ended"
+
+
+_ACTIVITIES: dict[type[events.Event], Activity] = {
+    events.Started: Activity.IDLE,
+    events.Stopped: Activity.IDLE,
+    events.Interrupted: Activity.IDLE,
+    events.Ended: Activity.ENDED,
+    events.Asked: Activity.ASKING,
+    events.Prompted: Activity.WORKING,
+    events.Attempted: Activity.WORKING,
+    events.Finished: Activity.WORKING,
 }
 
 
@@ -35,13 +44,13 @@ class Glance:
     state: Session
     tail: list[events.Event]
     """The journal's last records, newest first."""
-    activity: str
+    activity: Activity
     active_at: float
 
     def is_running(self, now: float) -> bool:
         in_call = any(not attempt.denied for agent in self.state.agents.values() for attempt in agent.pending)
-        patience = _LONGEST_CALL_SECONDS if in_call and self.activity != "idle" else _QUIET_SECONDS
-        return self.activity != "ended" and now - self.active_at < patience
+        patience = _LONGEST_CALL_SECONDS if in_call and self.activity != Activity.IDLE else _QUIET_SECONDS
+        return self.activity != Activity.ENDED and now - self.active_at < patience
 
 
 def glance(path: str, config: Config) -> Glance | None:
@@ -51,13 +60,13 @@ def glance(path: str, config: Config) -> Glance | None:
     telling = (each for each in tail if type(each) in _ACTIVITIES)
     last = next((each for each in telling if not (each.agent and isinstance(each, events.Stopped))), opened)
     state = journal.peek(path, config)
-    activity = _ACTIVITIES.get(type(last), "idle")
+    activity = _ACTIVITIES.get(type(last), Activity.IDLE)
     return Glance(
         harness=opened.harness,
         id=opened.session,
         state=state,
         tail=tail,
-        activity="idle" if state.halt and activity == "working" else activity,
+        activity=Activity.IDLE if state.halt and activity == Activity.WORKING else activity,
         active_at=last.at,
     )
 
@@ -65,7 +74,7 @@ def glance(path: str, config: Config) -> Glance | None:
 def last_activity(path: str) -> float:
     """When a hook last wrote to a journal. `breaker reset` writes to it too, and is no hook."""
     times = (event.at for event in _tail(path) if type(event) in _ACTIVITIES)
-    return next(times, 0) or os.path.getmtime(path)
+    return next(times, 0) or Path(path).stat().st_mtime
 
 
 def lately(project: Path, config: Config, now: float, seconds: float = _LONGEST_CALL_SECONDS) -> list[Glance]:
@@ -73,7 +82,7 @@ def lately(project: Path, config: Config, now: float, seconds: float = _LONGEST_
     found = []
     for path in journal.paths(project):
         try:
-            if now - os.path.getmtime(path) > seconds:
+            if now - Path(path).stat().st_mtime > seconds:
                 break
             found.append(glance(path, config))
         except FileNotFoundError:

@@ -82,7 +82,7 @@ def parse_detector(text: str) -> str:
 
 
 def log_path(project: Path) -> str:
-    return os.path.join(files.locate(project), logs.INCIDENTS)
+    return str(Path(files.locate(project), logs.INCIDENTS))
 
 
 def newest(project: Path, wanted: Filter) -> Iterator[Logged]:
@@ -133,7 +133,7 @@ class Follower:
 
     def __init__(self, project: Path, wanted: Filter) -> None:
         self._path, self._wanted = log_path(project), wanted
-        self._offset = os.path.getsize(self._path) if os.path.exists(self._path) else 0
+        self._offset = Path(self._path).stat().st_size if Path(self._path).exists() else 0
 
     def __iter__(self) -> Iterator[Logged]:
         while True:

@@ -48,7 +48,7 @@ def header(path: str) -> Opened | None:
     first = next(journal.read(path), None)
     if first is None or isinstance(first, Opened):
         return first
-    harness, _, session = os.path.basename(path).removesuffix(journal.SUFFIX).partition(".")
+    harness, _, session = Path(path).name.removesuffix(journal.SUFFIX).partition(".")
     return Opened(at=first.at, harness=harness, session=session)  # its first line was torn
 
 

@@ -2,15 +2,22 @@
 
 from collections.abc import Iterable
 from datetime import date, timedelta
+from enum import StrEnum, auto
 
 from breaker.spend.summary import SLOT_SECONDS, Summary
 
-_MAX_DAYS = 31
-_MAX_WEEKS = 26
-_MAX_MONTHS = 36
+
+class Unit(StrEnum):
+    DAY = auto()
+    WEEK = auto()
+    MONTH = auto()
+    YEAR = auto()
 
 
-def spend_over_time(summaries: Iterable[Summary]) -> tuple[str, dict[date, float]]:
+_MAX_DAYS = {Unit.DAY: 31, Unit.WEEK: 26 * 7, Unit.MONTH: 36 * 31}
+
+
+def spend_over_time(summaries: Iterable[Summary]) -> tuple[Unit, dict[date, float]]:
     """The unit, and the dollars of each period by its first day, with no period left out."""
     by_day: dict[date, float] = {}
     for summary in summaries:
@@ -19,10 +26,9 @@ def spend_over_time(summaries: Iterable[Summary]) -> tuple[str, dict[date, float
                 day = date.fromtimestamp(int(slot) * SLOT_SECONDS)
                 by_day[day] = by_day.get(day, 0) + usd
     if not by_day:
-        return "day", {}
+        return Unit.DAY, {}
     first, days = min(by_day), (max(by_day) - min(by_day)).days + 1
-    limits = {"day": _MAX_DAYS, "week": 7 * _MAX_WEEKS, "month": 31 * _MAX_MONTHS}
-    unit = next((unit for unit, limit in limits.items() if days <= limit), "year")
+    unit = next((unit for unit, limit in _MAX_DAYS.items() if days <= limit), Unit.YEAR)
     periods: dict[date, float] = {}
     for day in (first + timedelta(offset) for offset in range(days)):
         start = _start(day, unit)
@@ -30,7 +36,13 @@ def spend_over_time(summaries: Iterable[Summary]) -> tuple[str, dict[date, float
     return unit, periods
 
 
-def _start(day: date, unit: str) -> date:
-    if unit == "week":
-        return day - timedelta(day.weekday())
-    return day if unit == "day" else day.replace(day=1, month=day.month if unit == "month" else 1)
+def _start(day: date, unit: Unit) -> date:
+    match unit:
+        case Unit.DAY:
+            return day
+        case Unit.WEEK:
+            return day - timedelta(day.weekday())
+        case Unit.MONTH:
+            return day.replace(day=1)
+        case Unit.YEAR:
+            return day.replace(month=1, day=1)

@@ -22,7 +22,7 @@ class Projects:
     def of(self, folder: str) -> Path | None:
         """The folder's project; None unless breaker has state there."""
         if folder not in self._projects:
-            project = find_project(folder) if os.path.isabs(folder) and "\0" not in folder else None
+            project = find_project(folder) if Path(folder).is_absolute() and "\0" not in folder else None
             has_state = project and os.path.isdir(state := state_folder(project)) and not is_users(state)
             self._projects[folder] = project if has_state else None
         return self._projects[folder]

@@ -23,11 +23,11 @@ _EVENTS_PER_REPORT = 1000
 
 @dataclass
 class Replayed:
-    """A trip, and what the agent went on to spend before the next human prompt."""
+    """An incident, and what the agent went on to spend before the next human prompt."""
 
     trip: events.Incident
     evidence: dict[int, str]
-    """The calls that led to it and the one that tripped, scrubbed, by number."""
+    """The calls that led to it and the one that set it off, scrubbed, by number."""
     calls_after: int = 0
     usd_after: float = 0.0
 
@@ -56,7 +56,7 @@ def settings(project: Path, preset: str | None, *, strict: bool) -> Config:
 def files_to_replay(paths: list[str], project: Path) -> list[str]:
     if not paths:
         return list(map(str, usual_files(project)))
-    return [file for path in paths for file in (_transcripts_in(path) if os.path.isdir(path) else [path])]
+    return [file for path in paths for file in (_transcripts_in(path) if Path(path).is_dir() else [path])]
 
 
 def _transcripts_in(folder: str) -> list[str]:
@@ -93,12 +93,13 @@ def replay(path: str, config: Config, progress: Callable[[int], None] = lambda _
         if isinstance(event, events.Attempted | events.Finished):
             labels[event.agent, event.call.number] = event.call.label[:_LABEL_CHARS]
             forget_oldest(labels, _LABELS_KEPT)
-        for trip in fold(session, [event], config)[0].incidents:
+        for incident in fold(session, [event], config)[0].incidents:
+            own = {number: label for (agent, number), label in labels.items() if agent == incident.agent}
             if not isinstance(event, events.Attempted | events.Finished):
-                trip.call = max((number for agent, number in labels if agent == trip.agent), default=0)
-            known = (number for number in (*trip.calls, trip.call) if (trip.agent, number) in labels)
-            evidence = {number: quote(labels[trip.agent, number], 200) for number in known}
-            this_turn.append(Replayed(trip, evidence, -session.calls, -session.ledger.usd))
+                incident.call = max(own, default=0)
+            known = (number for number in (*incident.calls, incident.call) if number in own)
+            evidence = {number: quote(own[number], 200) for number in known}
+            this_turn.append(Replayed(incident, evidence, -session.calls, -session.ledger.usd))
             found.trips.append(this_turn[-1])
     _settle(this_turn, session)
     found.ledger = replace(session.ledger, latest={}, writing={}, turn_output={})  # only the totals are kept
@@ -106,8 +107,8 @@ def replay(path: str, config: Config, progress: Callable[[int], None] = lambda _
     return found
 
 
-def _settle(trips: Iterable[Replayed], session: Session) -> None:
+def _settle(incidents: Iterable[Replayed], session: Session) -> None:
     """Each began at minus the totals of its own time."""
-    for each in trips:
+    for each in incidents:
         each.calls_after += session.calls
         each.usd_after += session.ledger.usd

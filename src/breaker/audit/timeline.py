@@ -38,14 +38,14 @@ class Stretch:
     """The call that it has most often."""
     trips: list[events.Incident]
     tripped: list[int]
-    """The calls that have those trips."""
+    """The calls that have those incidents."""
     usd: float = 0.0
 
 
 @dataclass(kw_only=True)
 class Timeline:
     entries: list[Stretch | events.Event]
-    """Stretches, and between them human prompts, compactions, resets and trips that belong to no call."""
+    """Stretches, and between them human prompts, compactions, resets and incidents that belong to no call."""
     calls: int
     wasted_calls: int
 
@@ -59,9 +59,9 @@ class Timeline:
         for entry in reversed(self.entries):
             if isinstance(entry, events.Prompted | events.Reset):
                 break
-            for trip in entry.trips[::-1] if isinstance(entry, Stretch) else [entry]:
-                if isinstance(trip, events.Incident) and trip.action == Action.HALT:
-                    return trip
+            for incident in entry.trips[::-1] if isinstance(entry, Stretch) else [entry]:
+                if isinstance(incident, events.Incident) and incident.action == Action.HALT:
+                    return incident
         return None
 
 
@@ -72,7 +72,7 @@ class _Attempt:
     position: int = 0
     wasted: bool | None = None
     """None while it has no result."""
-    trips: list[events.Incident] = field(default_factory=list)
+    incidents: list[events.Incident] = field(default_factory=list)
 
 
 def read_timeline(known: Known, config: Config) -> Timeline:
@@ -145,7 +145,7 @@ def _course(records: Iterable[events.Event]) -> list[_Attempt | events.Event]:
         match record:
             # A result that outlives its turn comes with a second, inferred attempt.
             case events.Attempted() if record.deniable or (record.agent, record.call.number) not in numbered:
-                # A halt that still holds denies a call with no new trip.
+                # A halt that still holds denies a call with no new incident.
                 new = _Attempt(at=record.at, call=record.call, wasted=record.agent in halted or None)
                 numbered[record.agent, record.call.number] = new
                 course.append(new)
@@ -153,7 +153,7 @@ def _course(records: Iterable[events.Event]) -> list[_Attempt | events.Event]:
                 outcome = record.result.outcome
                 attempt.wasted = outcome.wasted if outcome else record.result.status == Status.DENIED
             case events.Incident() if attempt := numbered.get((record.agent, record.call)):
-                attempt.trips.append(record)
+                attempt.incidents.append(record)
                 # Some harnesses report no result for a call that is denied, or that fails.
                 for number in (*record.calls, record.call) if record.scope == Scope.LOOP else ():
                     if (evidence := numbered.get((record.agent, number))) and evidence.wasted is None:
@@ -179,13 +179,13 @@ def _stretches(attempts: list[_Attempt]) -> Iterator[Stretch]:
             wasted=wasted,
             kinds=dict(Counter(attempt.call.kind for attempt in calls).most_common()),
             commonest=quote(names.most_common(1)[0][0]),
-            trips=[trip for attempt in calls for trip in attempt.trips],
-            tripped=[attempt.position for attempt in calls if attempt.trips],
+            trips=[incident for attempt in calls for incident in attempt.incidents],
+            tripped=[attempt.position for attempt in calls if attempt.incidents],
         )
 
 
 def _is_waste(run: list[_Attempt]) -> bool:
-    return bool(run[0].wasted) and (len(run) >= MIN_WASTED or any(attempt.trips for attempt in run))
+    return bool(run[0].wasted) and (len(run) >= MIN_WASTED or any(attempt.incidents for attempt in run))
 
 
 def _name(call: Call) -> str:

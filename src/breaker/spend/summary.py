@@ -163,7 +163,7 @@ class Tally:
             return
         self._copying.discard(spent.agent)
         first = self._messages.setdefault(spent.message or len(self._messages), spent)
-        if first is not spent:
+        if first.tokens != spent.tokens:
             largest = first.tokens + spent.tokens.above(first.tokens)
             self._messages[spent.message] = replace(first, tokens=largest)
         if not spent.agent:

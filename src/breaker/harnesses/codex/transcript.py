@@ -7,6 +7,7 @@ are a fork's copy of its parent's history.
 
 import functools
 import operator
+import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,15 +20,11 @@ from breaker.model.records import WRONG_SHAPE
 from breaker.model.times import parse_time
 from breaker.model.tokens import Tokens, token_count
 
-_SPENDING_MARKS = (
-    b'"token_count"',
-    b'"token_usage_record"',
-    b'"turn_context"',
-    b'"session_meta"',
-    b'"task_started"',
-    b'"user_message"',
-    b'"UserMessage"',
+_SPENDING_MARK = re.compile(
+    rb'"(?:token_count|token_usage_record|turn_context|session_meta|task_started|user_message|UserMessage)"'
 )
+_END_BYTES = 600
+"""A record names its type this near to its start or, if its keys are sorted, to its end."""
 _CALLS = ("function_call", "custom_tool_call", "local_shell_call")
 _COUNTS = (
     "input_tokens",
@@ -112,8 +109,9 @@ class CodexReader(Reader):
         self._calls = Calls()
 
     def may_matter(self, raw: bytes) -> bool:
-        is_counted_call = self.detail is Detail.OUTLINE and b'_call"' in raw
-        return is_counted_call or any(mark in raw for mark in _SPENDING_MARKS)
+        ends = raw if len(raw) <= 2 * _END_BYTES else raw[:_END_BYTES] + raw[-_END_BYTES:]
+        is_counted_call = self.detail is Detail.OUTLINE and b'_call"' in ends
+        return is_counted_call or _SPENDING_MARK.search(ends) is not None
 
     def events(self, line: Line) -> list[Event]:
         at, payload = parse_time(line.get("timestamp")), line.get("payload") or {}
