@@ -3,6 +3,7 @@
 Each module is imported on its own, so that a hook loads nothing of installing or replaying.
 """
 
+import functools
 import importlib
 import importlib.util
 import json
@@ -61,5 +62,6 @@ def having(module: str) -> list[str]:
     return [name for name in NAMES if importlib.util.find_spec(f"{__name__}.{name}.{module}")]
 
 
+@functools.cache
 def part(name: str, module: str) -> Any:
     return importlib.import_module(f"{__name__}.{name}.{module}")

@@ -63,19 +63,20 @@ class Transcript:
         )
 
     def _events(self, path: Path, agent: str, detail: Detail) -> Iterator[Event]:
-        for event in self._read(path, detail):
-            event.agent = agent or event.agent or self.opened.agent
-            yield event
-
-    def _read(self, path: Path, detail: Detail) -> Iterator[Event]:
         reader = harnesses.transcript(self.harness).READER(path, detail, {})
         for raw in _raw_lines(path):
             self.bytes_read += len(raw)
-            yield from reader.read(raw)
-        yield from reader.finish()
+            if found := reader.read(raw):
+                yield from self._of_agent(found, agent)
+        yield from self._of_agent(reader.finish(), agent)
         self.broken += reader.broken
         if path == self.path:
             self.calls = reader.calls
+
+    def _of_agent(self, found: list[Event], agent: str) -> list[Event]:
+        for event in found:
+            event.agent = agent or event.agent or self.opened.agent
+        return found
 
 
 def usual_files(project: Path | None = None) -> list[Path]:
