@@ -26,11 +26,14 @@ def counted(agent):
     return state(agent).ledger.tokens.output
 
 
-def append_message(path, at, **usage):
+def subagent_spends(agent, name, at, **usage):
+    """Both the line and its file have this time."""
+    path = agent.transcript.with_suffix("") / "subagents" / f"agent-{name}.jsonl"
     path.parent.mkdir(parents=True, exist_ok=True)
     line = {"type": "assistant", "timestamp": format_time(at), "message": {"usage": usage}}
     with path.open("a") as file:
         print(json.dumps(line), file=file)
+    os.utime(path, (at, at))
 
 
 def test_a_line_counts_once_it_is_whole(agent):
@@ -90,22 +93,18 @@ def test_a_slow_message_counts_once_however_much_others_say_between_its_lines(ag
 
 def test_any_number_of_subagents_count_once_with_few_positions(agent):
     for number in range(200):
-        agent.subagent(f"a{number}").spend(output_tokens=1)
+        subagent_spends(agent, f"a{number}", START + number, output_tokens=1)
         if number % 50 == 49:
             assert counted(agent) == counted(agent) == number + 1
     assert len(state(agent).positions) == MAX_POSITIONS
-    later = state(agent).unmarked_until + 60
-    path = agent.transcript.with_suffix("") / "subagents" / "agent-a0.jsonl"
-    append_message(path, later, output_tokens=1000)
-    os.utime(path, (later, later))
+    subagent_spends(agent, "a0", START + 200, output_tokens=1000)
     assert counted(agent) == 1200
 
 
 def test_subagents_of_earlier_turns_are_no_part_of_this_one_when_hooks_arrive_late(agent):
     prompt = {"type": "user", "timestamp": format_time(START), "message": {"content": "next"}}
     agent.transcript.write_text(json.dumps(prompt) + "\n")
-    subagents = agent.transcript.with_suffix("") / "subagents"
-    append_message(subagents / "agent-new.jsonl", START + 10, output_tokens=7)
-    append_message(subagents / "agent-old.jsonl", START - 10, output_tokens=1000)
+    subagent_spends(agent, "new", START + 10, output_tokens=7)
+    subagent_spends(agent, "old", START - 10, output_tokens=1000)
     ledger = state(agent).ledger
     assert (ledger.tokens.output, ledger.turn_tokens) == (1007, 7)
