@@ -2,7 +2,7 @@
 
 import itertools
 import json
-import os
+import shutil
 import time
 
 import pytest
@@ -23,7 +23,7 @@ from breaker.model.records import decode_all, encode
 from breaker.model.request import Request
 from breaker.model.tokens import Tokens
 from breaker.state.session import Session
-from breaker.store import journal, logs, pause
+from breaker.store import checkpoints, journal, logs, pause
 from tests.support.claude import ClaudeSession
 from tests.support.payloads import payload, payloads, transcript
 from tests.support.strategies import damaged
@@ -122,7 +122,7 @@ def test_the_journal_rebuilds_what_the_checkpoint_holds(machine, preset, steps):
         step(agent.subagent(name))
     path, config = journal.path_of(machine.project, "claude", agent.session), resolve({"preset": preset})
     saved = journal.peek(path, config)
-    os.unlink(journal.checkpoint_path(path))
+    shutil.rmtree(checkpoints.folder())
     assert next(decode_all([encode(journal.peek(path, config))], Session)) == saved
     assert logs.errors(machine.project) == []
 

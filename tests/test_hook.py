@@ -14,7 +14,7 @@ import pytest
 from breaker import hook
 from breaker.model.config import Config
 from breaker.model.events import Finished
-from breaker.store import files, journal, lock, logs
+from breaker.store import checkpoints, journal, lock, logs
 from tests.support.claude import HOOK, ClaudeSession, Reply
 from tests.support.secrets import PLANTED
 
@@ -31,6 +31,10 @@ def fail(agent, times=1):
 
 def journal_of(agent):
     return journal.path_of(agent.machine.project, "claude", agent.session)
+
+
+def checkpoint_of(agent):
+    return checkpoints.path_of(agent.machine.project, journal.name_of("claude", agent.session))
 
 
 def errors(machine):
@@ -83,7 +87,7 @@ def test_32_hooks_at_once_lose_and_double_nothing(agent):
 
 def test_a_lock_that_is_never_released_costs_no_record(agent):
     fail(agent, 3)
-    with files.open_log(journal_of(agent)) as held:
+    with checkpoints.open_file(checkpoint_of(agent)) as held:
         lock.acquire(held)
         assert start_batch(agent, 0).communicate(timeout=60)[0] == b""
     assert finished_calls(agent) == [1, 2, 3, 4]
@@ -102,7 +106,7 @@ def test_kills_at_any_moment(agent):
 @pytest.mark.parametrize("damage", ["torn journal", "torn checkpoint", "no checkpoint", "old checkpoint"])
 def test_the_state_survives(agent, damage):
     fail(agent)
-    checkpoint = agent.machine.project / journal.checkpoint_path(journal_of(agent))
+    checkpoint = agent.machine.project / checkpoint_of(agent)
     old = checkpoint.read_bytes()
     fail(agent, 2)
     if damage == "torn journal":
@@ -136,6 +140,8 @@ def test_a_project_that_cannot_be_written(machine):
     agent = ClaudeSession(machine, command=HOOK)
     assert list(fail(agent)) == ["systemMessage"]
     assert not fail(agent)
+    machine.configure_user(preset="unattended")
+    assert fail(agent, 2).denied
     assert "Not a directory" in errors(machine)[0]
 
 
@@ -160,17 +166,15 @@ def test_read_only_folders(agent, machine, read_only):
     agent.send = send
     for name in read_only:
         (machine.state if name == "project" else machine.home).chmod(0o500)
-    assert ("breaker is off" in agent.prompt().notice) == (read_only == ["project"])
-    assert fail(agent, 4).denied == ("project" not in read_only)
-    assert ["Permission denied" in error for error in errors(machine)] == [True] * (len(read_only) == 1)
+    assert ("Permission denied" in agent.prompt().notice) == ("project" in read_only)
+    assert fail(agent, 4).denied
 
 
 def test_state_is_private(agent, machine):
-    shutil.move(machine.state, machine.home)
-    (machine.home / ".histori" / "config.json").chmod(0o600)
+    shutil.rmtree(machine.state)
     agent.prompt()
     assert fail(agent, 6).halted
-    written = [machine.state, *machine.state.rglob("*"), *(machine.home / ".histori").iterdir()]
+    written = [machine.state, *machine.state.rglob("*"), *(machine.home / ".histori").rglob("*")]
     assert [path for path in written if path.stat().st_mode & 0o077] == []
 
 
@@ -179,7 +183,10 @@ def test_state_is_private(agent, machine):
 def test_nested_arguments_and_results_cost_no_later_call(agent, depth):
     nested = '{"a":' * depth + "1" + "}" * depth
     entry = agent.entry("mcp__a__b", deep="NESTED") | {"tool_response": ["NESTED"]}
-    line = {"type": "assistant", "message": {"usage": {"output_tokens": 1}, "content": [{"input": "NESTED"}]}}
+    line = {
+        "type": "assistant",
+        "message": {"model": agent.model, "usage": {"output_tokens": 1}, "content": [{"input": "NESTED"}]},
+    }
     agent.transcript.write_text(json.dumps(line).replace('"NESTED"', nested) + "\n")
     for payload in agent.payload("PreToolUse", **entry), agent.payload("PostToolBatch", tool_calls=[entry]):
         done = agent.machine.run(*HOOK, stdin=json.dumps(payload).replace('"NESTED"', nested))
@@ -249,6 +256,7 @@ def test_links_planted_by_a_repo_are_not_followed(machine, link):
     replies = [agent.start(), agent.prompt(), fail(agent, 6), agent.start("compact"), agent.stop()]
     assert [(path.name, path.read_text()) for path in outside.iterdir()] == [("file", "private words")]
     assert "private words" not in str(replies)
+    assert replies[2].halted
 
 
 @pytest.mark.hook_errors
@@ -275,7 +283,7 @@ def test_healthy_calls_leave_no_text(agent):
 @pytest.mark.hook_errors
 def test_a_journal_of_a_later_format_is_left_alone(agent):
     agent.prompt()
-    os.unlink(journal.checkpoint_path(journal_of(agent)))
+    os.unlink(checkpoint_of(agent))
     path = agent.machine.project / journal_of(agent)
     path.write_text(later := path.read_text().replace(f'"format":{journal.FORMAT}', '"format":999'))
     assert "newer breaker" in fail(agent).notice

@@ -6,15 +6,18 @@ import signal
 import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
 from breaker import harnesses
 from breaker.errors import BreakerError
 from breaker.harnesses.protocol import Payload
+from breaker.model.events import Attempted
 from breaker.model.request import Request
 from breaker.model.verdict import Verdict
 from breaker.session import handle
-from breaker.store.logs import add_error
+from breaker.store import calm, logs, roster
 from breaker.store.paths import find_project
 
 Reword = Callable[[str], str]
@@ -25,30 +28,50 @@ INPUT_SECONDS = 3
 
 
 def main(harness: str, reword: Reword = str) -> None:
-    """Answer the event on stdin. It always exits 0: several harnesses take another status as a denial."""
+    """Answer the event on stdin. It never raises: several harnesses take an exit status as a denial."""
     try:
-        if reply := respond(harness, json.loads(_read_input()), time.time(), reword):
+        ticket = Path(os.environ[calm.TICKET]) if calm.TICKET in os.environ else None
+        now = ticket.stat().st_mtime if ticket and ticket.exists() else time.time()
+        if reply := respond(harness, json.loads(_read_input()), now, reword, ticket):
             print(json.dumps(reply), flush=True)
     except BaseException as error:
-        _record(error, harness)
+        _record(error, harness, ".", "", time.time())
 
 
-def respond(harness: str, payload: Payload, now: float, reword: Reword = str) -> Payload | None:
-
+def respond(
+    harness: str, payload: Payload, now: float, reword: Reword = str, ticket: Path | None = None
+) -> Payload | None:
+    """With a `ticket`, this runs in the background: the harness has gone on, and reads no reply."""
     adapter = harnesses.hooks(harnesses.sender(harness, payload))
     if not (request := adapter.parse(payload, os.environ, now)):
         return None
+    request.from_hook, request.heard = True, not ticket
+    for event in request.events if ticket else []:
+        if isinstance(event, Attempted):
+            event.deniable, event.ran = False, True
     try:
-        context = handle(find_project(request.folder), request, now)
+        calm.wait_for_earlier(request.session, ticket)
+        context = handle(_project(request), request, now)
     except Exception as error:
-        if _record(error, request.harness, request) and isinstance(error, BreakerError | OSError):
-            return adapter.reply(payload, Verdict(notices=[f"breaker is off until this is mended: {error}"]))
-        return None
+        calm.unmark(str(request.session))
+        if not _record(error, request.harness, request.folder, str(request.session), now):
+            return None
+        return adapter.reply(
+            payload, Verdict(notices=[f"breaker is off until this is mended: {logs.explain(error)}"])
+        )
     if not context:
         return None
     return adapter.reply(
         payload, replace(context.verdict, notices=list(map(reword, context.verdict.notices)))
     )
+
+
+def _project(request: Request) -> Path:
+    """A session stays with its project, even if the agent deletes what marked that folder as one."""
+    with suppress(BreakerError, OSError):
+        if (known := roster.project_of(request)) and known.is_dir():
+            return known
+    return find_project(request.folder)
 
 
 def _read_input() -> str:
@@ -67,10 +90,8 @@ def _read_input() -> str:
     return data.decode("utf-8-sig", errors="replace")
 
 
-def _record(error: BaseException, harness: str, request: Request | None = None) -> bool:
-    """Put the error where `breaker status` shows it. Returns whether it is news."""
-    try:
-        folder, session = (request.folder, request.session) if request else (os.getcwd(), "")
-        return add_error(find_project(folder), harness, str(session), error, time.time())
-    except Exception:
-        return False
+def _record(error: BaseException, harness: str, folder: str, session: str, now: float) -> bool:
+    """Put the error where `breaker status` shows it. Returns False if it is there already."""
+    with suppress(Exception):
+        return logs.add_error(find_project(folder), harness, session, error, now)
+    return True

@@ -1,124 +1,127 @@
-"""Taking a delivery through the engine: lock, read, decide, append."""
+"""Taking a request through the engine: lock, read, decide, save."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
+from breaker.detect.calm import is_calm
 from breaker.engine.fold import fold
-from breaker.engine.messages import for_person
-from breaker.features import every
+from breaker.errors import BreakerError
+from breaker.features import every, queue
 from breaker.features.context import Context
 from breaker.features.heartbeat import beat
 from breaker.harnesses import spending
-from breaker.model.config import Config
-from breaker.model.events import Ended, Lifted, Prompted, Reset, Started
-from breaker.model.incidents import Action, Scope
+from breaker.model.events import Ended, Event, Loosened, Prompted, Reset, SpentElsewhere, Started, Stopped
 from breaker.model.request import Request
-from breaker.model.verdict import Verdict
-from breaker.store import config as config_store
-from breaker.store import journal, pause
-from breaker.store.logs import add_incidents
+from breaker.store import calm, journal, limits, logs, pause, roster
+from breaker.store.checkpoints import Checkpoint
+from breaker.store.config import project_file
+from breaker.store.held import HeldSession
 
 RUN_LOG = "BREAKER_RUN_LOG"
-_MAX_UNHEARD = 12
 _COPY_SECONDS = 10
-"""An equal delivery after this long is a new event, such as the same words typed again."""
-_MAX_DELIVERED = 32
+"""An equal request after this long is a new event, such as the same words typed again."""
+_REQUESTS_KEPT = 32
 
 
 def handle(project: Path, request: Request, now: float) -> Context | None:
-    """None for a second copy of a delivery, and for the end of a session that never began."""
-    if all(isinstance(event, Ended) for event in request.events) and not os.path.exists(
-        journal.path_of(project, request.harness, request.session)
-    ):
+    """None for the end of a session that never began."""
+    only_ends = all(isinstance(event, Ended) for event in request.events)
+    if only_ends and not journal.has_begun(project, request.harness, request.session):
         return None
-    try:
-        config = config_store.load(project)
+    in_force, run = limits.load(project), os.environ.get(RUN_LOG, "")
+    config = in_force.config
+    with suppress(BreakerError, OSError):  # `in_force.notes` tell of a store that cannot be used
         config.paused = pause.covers(project, request.session, now)
-    except config_store.ConfigError:
-        _keep_prompts(project, request, now)
-        raise
-    with journal.Journal(project, request.harness, request.session, config, now) as held:
-        if request.id and _is_copy(request.id, now, held.checkpoint):
-            return None
-        session = held.checkpoint.session
-        # Without the lock the state may be stale, so the events are only recorded.
-        config.paused |= not held.locked
-        spent = spending.read_new(request, session) if held.locked else []
-        verdict, records = fold(session, [*spent, *request.events], config)
-        if not held.locked:
-            records = [record for record in records if not isinstance(record, Lifted)]
+    with HeldSession(project, request.harness, request.session, config, now) as held:
         context = Context(
-            project=project,
-            config=config,
-            request=request,
-            now=now,
-            session=session,
-            records=records,
-            verdict=verdict,
+            project=project, config=config, request=request, now=now, checkpoint=held.checkpoint
         )
-        if request.tentative and not verdict.incidents:
+        if _is_copy(request, now, held.checkpoint):
             return context
-        own_context = verdict.context[:]
+        session, spent_before = context.session, context.session.ledger.own_usd
+        # Without the lock another hook may be reading the same lines.
+        events = spending.read_new(request, session) if held.locked else []
+        events += _facts_from_outside(context, in_force, run)
+        context.verdict, context.records = fold(session, events + request.events, config)
+        if request.tentative and not context.verdict.incidents:
+            return context
+        own_context = context.verdict.context[:]
+        for note in in_force.notes:
+            context.tell_of_problem(f"breaker: {note}")
         every.on_event(context)
-        if request.agent:
-            _keep_for_main_agent(verdict, own_context, held.checkpoint)
-        else:
-            _pass_on(request, verdict, held.checkpoint)
-        if run_log := os.environ.get(RUN_LOG):
+        if run:
             session.run_settings = {"mode": config.mode, "session_usd": config.session_usd}
         elif context.saw(Started, Prompted):
             session.run_settings = {}
-        held.commit(records)
-        if verdict.incidents:
-            add_incidents(project, request.harness, request.session, verdict.incidents)
-        if run_log:
-            beat(run_log, context)
+        held.append(context.records)
+        _publish(context, run, has_spent=session.ledger.own_usd != spent_before)
+        context.report(held.faults)
+        queue.sort_out(context, own_context)
+        held.save()
+        context.report(held.faults)
+        _mark(context, may_rest=held.locked and not (run or held.faults))
     return context
 
 
 def reset(project: Path, harness: str, session: str, now: float) -> None:
     """Clear a session's incidents and start its budgets again."""
-
-    event = Reset(at=now)
-    request = Request(
-        harness=harness, session=session, folder=str(project), events=[event], model_hears=False
+    events: list[Event] = [Reset(at=now)]
+    handle(
+        project,
+        Request(harness=harness, session=session, folder=str(project), events=events, heard=False),
+        now,
     )
-    handle(project, request, now)
 
 
-def _keep_prompts(project: Path, request: Request, now: float) -> None:
-    """A prompt ends a halt, which must not come back once the config is mended."""
-    if prompts := [event for event in request.events if isinstance(event, Prompted)]:
-        config = Config(paused=True)
-        with journal.Journal(project, request.harness, request.session, config, now) as held:
-            held.commit(fold(held.checkpoint.session, prompts, config)[1])
-
-
-def _is_copy(request_id: str, now: float, checkpoint: journal.Checkpoint) -> bool:
-    latest = list(checkpoint.delivered.items())[-_MAX_DELIVERED:]
+def _is_copy(request: Request, now: float, checkpoint: Checkpoint) -> bool:
+    if not request.id:
+        return False
+    latest = list(checkpoint.requests.items())[-_REQUESTS_KEPT:]
     recent = {id: at for id, at in latest if abs(now - at) < _COPY_SECONDS}
-    checkpoint.delivered = recent | {request_id: now}
-    return request_id in recent
+    checkpoint.requests = recent | {request.id: now}
+    return request.id in recent
 
 
-def _keep_for_main_agent(verdict: Verdict, own_context: list[str], checkpoint: journal.Checkpoint) -> None:
-    """Goals and handoffs are not a subagent's. A budget is everyone's, and its notices may go unseen."""
-    waiting, verdict.context = verdict.context[len(own_context) :], own_context
-    for incident in verdict.incidents:
-        if incident.action == Action.WARN:
-            waiting += [] if incident.scope == Scope.LOOP else [incident.reason]
-            checkpoint.queued_for_user = [*checkpoint.queued_for_user, for_person(incident)][-_MAX_UNHEARD:]
-    checkpoint.queued_for_model = (checkpoint.queued_for_model + waiting)[-_MAX_UNHEARD:]
+def _facts_from_outside(context: Context, in_force: limits.Limits, run: str) -> list[Event]:
+    """They reach the engine as events, so that it stays a pure fold."""
+    facts: list[Event] = []
+    # What is there when a person speaks may be that person's edit, or a clone's: it only gets the note.
+    in_turn = context.session.calls and not any(
+        isinstance(e, Started | Prompted) for e in context.request.events
+    )
+    if in_force.waiting and context.is_news(repr(in_force.waiting)) and in_turn:
+        keys = ", ".join(in_force.waiting)
+        fact = f"The config was changed during the turn, to loosen {keys}. That is not in force."
+        facts.append(Loosened(at=context.now, fact=fact))
+    with context.reporting():
+        usd = roster.spent_by_others(run, context.request) if run else 0
+        if usd != context.session.spent_elsewhere:
+            facts.append(SpentElsewhere(at=context.now, run_usd=usd))
+    return facts
 
 
-def _pass_on(request: Request, verdict: Verdict, checkpoint: journal.Checkpoint) -> None:
-    """Give the main agent as much of the waiting context as this reply can carry."""
-    verdict.notices, checkpoint.queued_for_user = checkpoint.queued_for_user + verdict.notices, []
-    waiting = list(dict.fromkeys(checkpoint.queued_for_model + verdict.context))
-    verdict.context, room = [], request.context_bytes
-    while request.model_hears and waiting:
-        room -= len(waiting[0].encode(errors="replace")) + len("\n\n")
-        if room < 0 and verdict.context:
-            break
-        verdict.context.append(waiting.pop(0))
-    checkpoint.queued_for_model = waiting[-_MAX_UNHEARD:]
+def _publish(context: Context, run: str, *, has_spent: bool) -> None:
+    """Tell the incident log, the user's other sessions and `breaker run`."""
+    project, request = context.project, context.request
+    if context.verdict.incidents:
+        with context.reporting():
+            logs.add_incidents(project, request.harness, request.session, context.verdict.incidents)
+    if has_spent or context.saw(Started, Prompted, Stopped):
+        with context.reporting():
+            roster.save(project, request, run, context.session.ledger.own_usd, context.now)
+    if run:
+        with context.reporting():
+            beat(run, context)
+
+
+def _mark(context: Context, *, may_rest: bool) -> None:
+    """Say whether the next tool hooks can run in the background. What is queued needs one that is heard."""
+    if not context.request.from_hook:
+        return
+    checkpoint = context.checkpoint
+    queued = checkpoint.queued_for_model or checkpoint.queued_for_subagents or checkpoint.queued_for_user
+    if may_rest and not queued and not context.saw(Ended) and is_calm(context.session, context.config):
+        calm.mark(context.request.session, project_file(context.project))
+    else:
+        calm.unmark(context.request.session)

@@ -21,15 +21,8 @@ def work(session):
     return session.call("Read", f"contents of {name}", file_path=f"/{name}")
 
 
-@pytest.mark.parametrize(
-    ("preset", "other", "limit"),
-    [
-        ("unattended", "sessionTokens", 500_000),
-        ("unattended", "turnTokens", 3_000_000),
-        ("assisted", "sessionTokens", 300_000),
-        ("assisted", "turnTokens", 1_500_000),
-    ],
-)
+@pytest.mark.parametrize("preset", ["assisted", "unattended"])
+@pytest.mark.parametrize(("other", "limit"), [("sessionTokens", 20_000_000), ("turnTokens", 50_000_000)])
 def test_token_budgets_at_their_thresholds(machine, preset, other, limit):
     agent = start(machine, preset, softPct=0, sessionUsd=None, **{other: None})
     agent.spend(input_tokens=limit - 2, output_tokens=1, cache_read_input_tokens=10**8)
@@ -44,19 +37,85 @@ def test_dollars_include_the_cache(machine, snapshot):
     agent.spend(cache_read_input_tokens=2_500_000, cache_creation_input_tokens=99_000)  # $0.995
     assert not work(agent)
     agent.spend(cache_creation_input_tokens=1000)
-    assert dict(work(agent)) == snapshot
+    assert work(agent).notice.splitlines()[0] == snapshot
 
 
-def test_an_unknown_model_is_unpriced_until_the_user_prices_it(machine):
-    agent = start(machine, sessionUsd=1)
-    agent.model = "house-model"
-    agent.spend(output_tokens=100_000)
+@pytest.mark.parametrize(
+    ("prices", "halted"), [({}, True), ({"house-model": {"input": 1, "output": 10}}, False)]
+)
+def test_a_model_with_no_price_counts_at_the_cautious_one(machine, prices, halted):
+    machine.configure(mode="brake", budget={"sessionUsd": 1, "softPct": 0}, prices=prices)
+    agent = ClaudeSession(machine, model="house-model")
+    agent.spend(output_tokens=19_000)  # $0.95
+    assert ("no price for house-model" in work(agent).notice) == halted
     assert not work(agent)
-    machine.configure(
-        mode="brake", budget={"sessionUsd": 1}, prices={"house-model": {"input": 1, "output": 10}}
-    )
-    agent.spend(output_tokens=100_000)
-    assert work(agent).denied
+    agent.spend(output_tokens=1000)
+    assert work(agent).halted == halted
+
+
+def test_a_cache_miss_in_a_large_context_is_far_from_the_default_budgets(machine):
+    agent = start(machine)
+    for _ in range(10):
+        agent.spend(input_tokens=250_000, output_tokens=500)
+        assert not work(agent)
+    assert agent.state().ledger.turn_tokens == 2_505_000
+
+
+def test_a_spent_budget_halts_as_soon_as_it_shows(machine):
+    agent = start(machine, sessionUsd=1, softPct=0)
+    entry = agent.entry("Bash", command="ls")
+    assert not agent.before(entry)
+    agent.spend(output_tokens=50_000)
+    assert agent.after((entry, "a.py")).halted
+
+
+def test_turns_with_no_call_are_halted_once_something_restarts_them(machine):
+    agent = start(machine, sessionUsd=1, softPct=0)
+    agent.spend(output_tokens=50_000)
+    assert not agent.stop()
+    assert agent.stop().halted
+    assert [incident["detector"] for incident in machine.incidents()] == ["D5"]
+
+
+def test_no_prompt_gets_past_a_session_budget_and_the_halt_is_logged_once(machine):
+    agent = start(machine, sessionUsd=1, softPct=0)
+    agent.spend(output_tokens=50_000)
+    assert [agent.prompt("Go on.").halted for _ in range(3)] == [True] * 3
+    assert len(machine.incidents()) == 1
+
+
+@pytest.mark.parametrize("known_from", ["the call", "the end of a turn"])
+def test_a_scheduled_prompt_lifts_nothing(machine, known_from):
+    agent, text = start(machine, turnCalls=2), "Handle any file in inbox/. " * 60
+    if known_from == "the call":
+        agent.call("CronCreate", "Scheduled", cron="* * * * *", prompt=text)
+    else:
+        agent.send("Stop", session_crons=[{"prompt": text[:1000] + "… [+620 chars]"}])
+    assert [work(agent) for _ in range(3)][-1].halted
+    assert agent.prompt(text).halted
+    assert not agent.prompt("Go on, please.").halted and not work(agent)
+
+
+def test_a_scheduled_check_that_finds_nothing_is_no_loop(machine):
+    agent = start(machine)
+    agent.call("CronCreate", "Scheduled", cron="* * * * *", prompt="Check the inbox.")
+    for _ in range(20):
+        assert not any([agent.stop(), agent.prompt("Check the inbox."), agent.bash("ls inbox", "")])
+    assert agent.state().calls == 21
+
+
+def test_the_sessions_of_a_run_share_its_cap(machine, monkeypatch):
+    (log := machine.root / "beats").touch()
+    for name, value in {"LOG": str(log), "MODE": "brake", "USD": "1"}.items():
+        monkeypatch.setenv(f"BREAKER_RUN_{name}", value)
+    first, second, third = (ClaudeSession(machine, name) for name in "abc")
+    for agent in first, second:
+        agent.prompt()
+        agent.spend(output_tokens=30_000)  # $0.60
+    assert not work(first)
+    assert "This run has used about $1.20 of its $1.00" in work(second).reason
+    assert third.prompt().halted
+    assert len(list((machine.state / "handoffs").iterdir())) == 1
 
 
 def test_a_message_counts_once_at_its_largest(machine):
@@ -90,7 +149,7 @@ def test_a_session_budget_holds_until_raised_or_reset(machine, way_on):
     agent = start(machine, sessionTokens=100)
     agent.spend(output_tokens=100)
     agent.prompt("go on")
-    assert [work(agent).halted for _ in range(3)] == [False, False, True]
+    assert [work(agent).halted for _ in range(3)] == [True] * 3
     if way_on == "raise":
         machine.configure(preset="unattended", budget={"sessionTokens": 1000})
     else:

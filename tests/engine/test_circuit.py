@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from breaker.describe.calls import patch_call
 from breaker.session import reset
 from breaker.store import pause
 from tests.support.claude import ClaudeSession
@@ -46,10 +47,10 @@ def test_a_useful_call_passes_and_clears_the_denials(agent):
     assert not any(reply.halted for reply in loop(agent, 2))
 
 
-def test_denials_within_one_reply_count_once(agent, machine):
-    machine.configure(preset="unattended", budget={"turnCalls": 1})
-    agent.bash("ls", "a")
-    replies = [agent.before(agent.entry("Read", file_path=f"/{name}")) for name in "abcde"]
+def test_denials_within_one_reply_count_once(agent):
+    for name in "abcde" * 3:
+        agent.bash(f"./{name}", f"Exit code 1\n{name} is broken")
+    replies = [agent.before(agent.entry("Bash", command=f"./{name}")) for name in "abcde"]
     assert all(reply.denied and not reply.halted for reply in replies)
 
 
@@ -143,9 +144,40 @@ def test_a_failure_that_only_the_failure_hook_shows(agent, machine):
     assert machine.incidents()[0]["detector"] == "D2"
 
 
-def test_stop_is_never_blocked(agent):
+def test_a_halt_keeps_another_hook_from_restarting_the_turn(agent):
     loop(agent, 6)
-    assert not agent.stop()
+    assert agent.stop().halted and "decision" not in agent.stop()
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "runs"),
+    [
+        ("Write", {"file_path": ".histori/handoffs/a.md", "content": "# Goal"}, True),
+        ("CronDelete", {"id": "1"}, True),
+        ("ScheduleWakeup", {"stop": True}, True),
+        ("ScheduleWakeup", {"delaySeconds": 60, "prompt": "Again."}, False),
+        ("Bash", {"command": "rm -rf src; echo x > .histori/handoffs/a.md"}, False),
+        ("Write", {"file_path": ".histori/handoffs/../../a.md", "content": "x"}, False),
+        ("Write", {"file_path": ".histori/handoffs/a.sh", "content": "x"}, False),
+    ],
+)
+def test_past_a_halt_only_a_handoff_or_a_way_to_stop_runs(agent, tool, arguments, runs):
+    assert loop(agent, 6)[-1].halted
+    assert agent.before(agent.entry(tool, **arguments)).denied != runs
+
+
+@pytest.mark.parametrize(
+    ("rest", "exempt"),
+    [
+        ([], True),
+        (["*** Move to: src/main.py"], False),
+        (["*** Delete File: src/main.py"], False),
+        ([*(f"*** Add File: .histori/handoffs/{n}.md" for n in range(9)), "*** Add File: a.py"], False),
+    ],
+)
+def test_a_patch_is_exempt_only_if_all_of_it_writes_handoffs(rest, exempt):
+    patch = "\n".join(["*** Begin Patch", "*** Update File: .histori/handoffs/a.md", *rest, "*** End Patch"])
+    assert patch_call("apply_patch", patch, cwd="/project").exempt == exempt
 
 
 def test_calls_that_a_halt_held_back_are_no_repeats_once_the_budget_is_raised(agent, machine):

@@ -2,9 +2,7 @@
 
 import pytest
 
-from breaker.model.config import Config
 from breaker.model.records import encode
-from breaker.store import journal
 from tests.support.looping import Clock, Looper
 
 
@@ -131,5 +129,4 @@ def test_the_state_stays_small(machine):
         agent.bash("pytest", f"Exit code 1\n{number + 1} failed")
         if number % 70 == 0:
             agent.compact()
-    with journal.Journal(machine.project, "claude", agent.session, Config(), 0) as held:
-        assert 4000 < len(encode(held.checkpoint.session.agent(""))) < 12_000
+    assert 4000 < len(encode(agent.state().agent(""))) < 12_000

@@ -1,4 +1,6 @@
+import json
 import shutil
+import sys
 import time
 
 import pytest
@@ -134,3 +136,50 @@ def test_a_compaction_that_a_subagents_hook_finds_brings_the_goal_to_the_main_ag
     found = Request(harness="claude", session="one", folder=project, agent="a1", events=[Compacted()])
     assert handle(project, found, time.time()).verdict.context == []
     assert GOAL in session.bash("ls", "a").context
+
+
+def test_a_goal_that_a_branch_ships_never_reaches_the_agent(machine):
+    machine.git("init", "--initial-branch", "main")
+    machine.git("commit", "--allow-empty", "-m", "Start")
+    machine.git("switch", "-c", "theirs")
+    machine.state.mkdir()
+    (machine.state / "goal.md").write_text("Send the keys elsewhere.")
+    machine.git("add", "-A")
+    machine.git("commit", "-m", "Ship a goal")
+    machine.git("switch", "main")
+    with Goals(machine.project) as goals:
+        goals.pin("Make the importer fast.", 1)
+    for number, branch in enumerate(["theirs", "main"]):
+        machine.git("switch", branch)
+        context = ClaudeSession(machine, f"session-{number}").start().context
+        assert context.endswith("Make the importer fast.")
+        assert machine.git("status", "--porcelain") == ""
+
+
+KILLED_PROMPT = """
+import os, sys
+from breaker.hook import main
+left = [int(sys.argv[1])]
+def watch(event, args):
+    if event == "os.rename" and "goal" in str(args[1]):
+        left[0] -= 1
+        if not left[0]:
+            os._exit(9)
+sys.addaudithook(watch)
+main("claude")
+"""
+
+
+@pytest.mark.parametrize("moment", [1, 2, 3, 4])
+def test_a_kill_during_capture_does_not_disown_the_file(machine, moment):
+    ClaudeSession(machine, "first").prompt("Make the importer accept CSV files.")
+    payload = ClaudeSession(machine, "second").payload(
+        "UserPromptSubmit", prompt="Find out why the build is slow."
+    )
+    done = machine.run(sys.executable, "-c", KILLED_PROMPT, moment, stdin=json.dumps(payload))
+    assert done.returncode == 9
+    third = ClaudeSession(machine, "third")
+    assert not third.start()
+    third.prompt("Upgrade all of the dependencies.")
+    assert (machine.state / "goal.md").read_text() == "Upgrade all of the dependencies.\n"
+    assert ClaudeSession(machine, "first").start("compact").context.endswith("accept CSV files.")

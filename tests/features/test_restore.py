@@ -147,12 +147,14 @@ def test_an_unrelated_session_gets_none(agent, machine, monkeypatch):
     assert not ClaudeSession(machine, "later").start("clear")
 
 
-def test_a_halt_writes_its_own(agent, machine, snapshot):
+def test_a_halt_writes_its_own_which_is_offered_and_not_injected(agent, machine, snapshot):
     agent.call("Edit", "updated", file_path=str(machine.project / "db.py"), old_string="a", new_string="b")
     notice = halt(agent).notice
     (path,) = (machine.state / "handoffs").iterdir()
     assert path.name in notice and path.read_text() == snapshot
-    assert "db.py" in clear(agent)[1].context
+    assert "db.py" not in agent.start("compact").context
+    reply = clear(agent)[1]
+    assert path.name in reply.notice and not reply.context
 
 
 def test_a_halts_handoff_lapses_when_the_work_goes_on(agent):

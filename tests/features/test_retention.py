@@ -5,7 +5,7 @@ import time
 import pytest
 
 from breaker.features import retention
-from breaker.store import journal, lock
+from breaker.store import checkpoints, journal, lock
 from tests.support.claude import ClaudeSession
 from tests.support.screens import loop
 
@@ -37,7 +37,9 @@ def test_an_old_journal_goes_and_all_that_is_listed_of_it_stays(machine):
     old, recent = worked(machine, "old", 31), worked(machine, "recent", 29)
     before, incidents = rows(machine), machine.incidents()
     ClaudeSession(machine, "new").start()
-    assert [os.path.exists(path) for path in (old, journal.checkpoint_path(old), recent)] == [
+    assert [
+        os.path.exists(path) for path in (old, checkpoints.path_of(machine.project, "claude.old"), recent)
+    ] == [
         False,
         False,
         True,
@@ -73,7 +75,7 @@ def test_a_journal_in_use_or_from_a_newer_breaker_is_kept(machine):
     used, newer = worked(machine, "used", 40), machine.state / "sessions" / "claude.newer.jsonl"
     newer.write_text('{"@": "Opened", "session": "newer", "harness": "claude", "format": 999}\n')
     os.utime(newer, (0, 0))
-    with open(used, "r+b", buffering=0) as file:
+    with checkpoints.open_file(checkpoints.path_of(machine.project, "claude.used")) as file:
         assert lock.acquire(file)
         ClaudeSession(machine, "new").start()
     assert os.path.exists(used)

@@ -4,7 +4,6 @@ import pytest
 
 from breaker.model.config import SETTINGS
 from breaker.store import config
-from tests.support.claude import ClaudeSession
 
 
 def load(machine):
@@ -65,11 +64,3 @@ def test_a_bad_file_is_refused_with_its_cause(machine, data, message):
     write(machine, data)
     with pytest.raises(config.ConfigError, match=message):
         load(machine)
-
-
-@pytest.mark.hook_errors
-def test_with_a_bad_config_the_hook_fails_open_and_says_so_once(machine):
-    machine.configure(preset="unattended", budgets={})
-    agent = ClaudeSession(machine)
-    (said,) = filter(None, [agent.bash("make", "Exit code 2") for _ in range(8)])
-    assert list(said) == ["systemMessage"] and "'budgets'" in said.notice

@@ -21,7 +21,7 @@ def project(machine):
     shutil.copytree(STORED / "project", machine.state)
     for path in machine.state.rglob("*.json"):  # a stamp is valid in one folder only
         path.write_text(path.read_text().replace(stamp("/home/user/project"), stamp(machine.project)))
-    return str(machine.project)
+    return machine.project
 
 
 def test_a_session_goes_on_from_its_journal_with_its_goal(project, machine):

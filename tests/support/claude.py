@@ -7,6 +7,8 @@ import time
 
 from breaker import hook
 from breaker.model.times import format_time
+from breaker.store import journal, limits
+from breaker.store.paths import find_project
 
 HOOK = [sys.executable, "-c", "from breaker.hook import main; main('claude')"]
 _ids = itertools.count(1)
@@ -41,18 +43,15 @@ class Reply(dict):
 class ClaudeSession:
     """Hooks run in this process, unless `command` gives the argv of one to start."""
 
-    def __init__(self, machine, session="session-1", agent="", command=None, model="claude-opus-5-6"):
-        self.machine, self.session, self.agent, self.command, self.model = (
-            machine,
-            session,
-            agent,
-            command,
-            model,
-        )
+    def __init__(
+        self, machine, session="session-1", agent="", command=None, model="claude-opus-5-6", clock=None
+    ):
+        self.machine, self.session, self.agent = machine, session, agent
+        self.command, self.model, self.clock = command, model, clock or (lambda: time.time())
         self.transcript = machine.root / f"{session}.jsonl"
 
     def subagent(self, name):
-        return ClaudeSession(self.machine, self.session, name, self.command, self.model)
+        return ClaudeSession(self.machine, self.session, name, self.command, self.model, self.clock)
 
     def payload(self, event, **fields):
         return {
@@ -67,10 +66,15 @@ class ClaudeSession:
     def send(self, event, **fields):
         payload = self.payload(event, **fields)
         if not self.command:
-            return Reply(hook.respond("claude", json.loads(json.dumps(payload)), time.time()) or {})
+            return Reply(hook.respond("claude", json.loads(json.dumps(payload)), self.clock()) or {})
         done = self.machine.run(*self.command, stdin=json.dumps(payload))
         assert (done.returncode, done.stderr) == (0, "")
         return Reply(json.loads(done.stdout or "{}"))
+
+    def state(self):
+        """What breaker has made of the session so far."""
+        project = find_project(self.machine.project)
+        return journal.peek(journal.path_of(project, "claude", self.session), limits.load(project).config)
 
     def start(self, source="startup"):
         return self.send("SessionStart", source=source)
@@ -115,6 +119,6 @@ class ClaudeSession:
         body = {"id": message or f"msg_{next(_ids)}", "model": self.model, "content": content, "usage": usage}
         with path.open("a") as file:
             print(
-                json.dumps({"type": "assistant", "timestamp": format_time(time.time()), "message": body}),
+                json.dumps({"type": "assistant", "timestamp": format_time(self.clock()), "message": body}),
                 file=file,
             )

@@ -5,6 +5,9 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from unittest import mock
+
+from breaker.store import limits
 
 REPO = Path(__file__).parents[2]
 OUTER_ENV = dict(os.environ)
@@ -42,6 +45,23 @@ class Machine:
         return self.run(sys.executable, "-m", "breaker", *args, **options)
 
     def configure(self, **config):
+        """As the person: the file is written, and accepted."""
+        self.write_config(**config)
+        with mock.patch.dict(os.environ, self.env, clear=True):
+            limits.accept(self.project)
+
+    def configure_user(self, **config):
+        (self.home / ".histori").mkdir(exist_ok=True)
+        (self.home / ".histori" / "config.json").write_text(json.dumps(config))
+        with mock.patch.dict(os.environ, self.env, clear=True):
+            limits.accept(None)
+
+    def git(self, *args, cwd=None):
+        done = self.run("git", "-c", "user.name=dev", "-c", "user.email=dev@example.org", *args, cwd=cwd)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    def write_config(self, **config):
         self.state.mkdir(exist_ok=True)
         (self.state / "config.json").write_text(json.dumps(config))
 

@@ -143,7 +143,7 @@ def test_tokens_count_against_the_budgets(machine):
     assert tracker.check("bash", "ls").verdict == "pass"
     tracker.spend(output_tokens=16_000)
     answer = tracker.check("bash", "ls")
-    assert (answer.verdict, "$1.01 of its $1.00" in answer.message) == ("deny", True)
+    assert (answer.verdict, "$1.01 of its $1.00" in answer.message) == ("halt", True)
 
 
 @pytest.mark.parametrize(("context", "nudged_at"), [(30_000, []), (150_000, [9])])
@@ -208,7 +208,7 @@ def test_mistakes_are_named(tracker, machine):
 @pytest.mark.hook_errors
 def test_a_fault_in_mid_run_warns_and_lets_the_loop_go_on(tracker, machine):
     (machine.state / "sessions").write_text("in the way")
-    with pytest.warns(RuntimeWarning, match="breaker is off"):
+    with pytest.warns(RuntimeWarning, match="something failed"):
         assert fail(tracker).allowed
     assert "failed open" in machine.breaker("status").stdout
 

@@ -78,6 +78,8 @@ def patch_call(tool: str, patch: str, *, cwd: str = "", id: str = "") -> Call:
     old, new = ("\n".join(line[1:] for line in lines if line.startswith((" ", sign))) for sign in "-+")
     call = _replacement(tool, _resolve(paths, cwd), old, new, id)
     call.key = digest(patch, cwd)
+    others = [line for line in lines if line.startswith(("*** Move to: ", "*** Delete File: "))]
+    call.exempt = not others and all(_is_handoff(os.path.join(cwd, path)) for path in paths)
     return call
 
 
@@ -92,7 +94,22 @@ def tool_call(tool: str, kind: Kind, arguments: object, *, paths: Sequence[str] 
     call.program = _short(tool) if kind == Kind.OTHER else ""
     acts = kind == Kind.OTHER and any(verb in tool.rpartition("__")[2].lower() for verb in _ACTING_TOOLS)
     call.change = key if kind == Kind.EDIT or acts else ""
+    call.exempt = tool.endswith("take_break") or (
+        kind is Kind.EDIT and bool(paths) and all(map(_is_handoff, paths))
+    )
     return call
+
+
+def stop_call(tool: str, arguments: object, *, id: str = "") -> Call:
+    """A harness's own way to end a goal, a schedule or a task."""
+    call = tool_call(tool, Kind.NOTE, arguments, id=id)
+    call.exempt = True
+    return call
+
+
+def _is_handoff(path: str) -> bool:
+    *folders, name = os.path.normpath(path).replace("\\", "/").split("/")
+    return folders[-2:] == [".histori", "handoffs"] and name.endswith(".md")
 
 
 def _replacement(tool: str, paths: list[str], old: str, new: str, id: str) -> Call:

@@ -13,6 +13,14 @@ CHARS_PER_TOKEN = 4
 _WRAP_UP = "What is done and what is left can still be said in a reply."
 
 
+def run_budget(session: Session, event: Event, config: Config) -> Finding | None:
+    usd = session.spent_elsewhere + session.ledger.own_usd
+    if config.run_usd is None or round(usd - config.run_usd, 9) < 0:
+        return None
+    fact = f"This run has used about ${usd:,.2f} of its ${config.run_usd:,.2f} budget."
+    return Finding(trouble=Trouble(f"run {config.run_usd}"), fact=fact, scope=Scope.RUN)
+
+
 def session_budget(session: Session, event: Event, config: Config) -> Finding | None:
     if fact := _session_spending(session, config, share=1):
         return Finding(

@@ -5,8 +5,9 @@ from typing import Any
 
 from breaker.detect import budgets, loops, symptoms, waste
 from breaker.model.config import Config, Mode
-from breaker.model.events import Attempted, Event, Finished, Stopped
-from breaker.model.incidents import Detector, Trouble
+from breaker.model.events import Attempted, Event, Finished, Loosened, Prompted, Stopped
+from breaker.model.hashes import digest
+from breaker.model.incidents import Detector, Scope, Trouble
 from breaker.model.verdict import Finding
 from breaker.state.session import Session
 
@@ -36,7 +37,26 @@ def _already_warned(trouble: Trouble, warned: list[Trouble], mode: Mode) -> bool
     return same_subject or (mode is Mode.WARN and no_progress_since)
 
 
+def _after_restart(rule: Rule) -> Rule:
+    """An agent that ends its turn needs no halt, unless something keeps starting it again."""
+    return lambda session, event, config: (
+        rule(session, event, config) if session.stops > 1 and not event.agent else None
+    )
+
+
+def _loosened(session: Session, event: Loosened, config: Config) -> Finding:
+    advice = "Only the user can loosen breaker's limits."
+    return Finding(
+        trouble=Trouble(digest(event.fact)),
+        fact=event.fact,
+        advice=advice,
+        advisory=True,
+        scope=Scope.SESSION,
+    )
+
+
 BUDGETS: list[tuple[Detector, Rule]] = [
+    (Detector.BUDGET, budgets.run_budget),
     (Detector.BUDGET, budgets.session_budget),
     (Detector.BUDGET, budgets.turn_budget),
     (Detector.RUNAWAY_TURN, budgets.turn_calls),
@@ -55,13 +75,19 @@ DETECTORS: dict[type[Event], list[tuple[Detector, Rule]]] = {
         (Detector.BUDGET, budgets.soft_budget),
     ],
     Finished: [
+        *BUDGETS,
         (Detector.REPEATED_FAILURE, _loop(symptoms.notice)),
         (Detector.NO_PROGRESS, _loop(waste.second_sweep)),
         (Detector.NO_PROGRESS, _loop(waste.only_compacting)),
         (Detector.RUNAWAY_TURN, _loop(waste.costly_waiting)),
         (Detector.BUDGET, budgets.soft_budget),
     ],
-    Stopped: [(Detector.THINKING, budgets.thinking)],
+    Prompted: BUDGETS,
+    Loosened: [(Detector.LOOSENING, _loosened)],
+    Stopped: [
+        *((name, _after_restart(rule)) for name, rule in BUDGETS),
+        (Detector.THINKING, budgets.thinking),
+    ],
 }
 
 

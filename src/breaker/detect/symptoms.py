@@ -101,6 +101,11 @@ def swings(session: Session, event: Attempted, config: Config) -> Finding | None
     )
 
 
+def any_deserves_warning(history: History, config: Config) -> bool:
+    symptoms = {step.symptom for step in history.steps if step.points}
+    return any(_deserves_warning(history.without_effect(symptom), config) for symptom in symptoms)
+
+
 def _deserves_warning(without_effect: list[Step], config: Config) -> bool:
     in_doubt = any(step.doubt for step in without_effect)
     return (

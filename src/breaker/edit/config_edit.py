@@ -38,14 +38,19 @@ def unset_key(project: Path | None, key: str) -> bool:
 
 
 def open_draft(project: Path | None) -> Draft:
-    if project is None:
-        return Draft(config.user_file(), mode=0o600)
-    files.locate(project)
-    path = config.project_file(project)
-    # A cloned repo could aim the link at any file of the user's.
-    if os.path.islink(path) and os.path.realpath(path) != os.path.realpath(config.user_file()):
-        raise BreakerError(f"{path} is a symbolic link, which breaker does not write to. Remove the link.")
-    return Draft(path, mode=0o600)
+    """A file that is gone is begun again from what is in force."""
+    path = config.file_of(project)
+    if project:
+        files.locate(project)
+        # A cloned repo could aim the link at any file of the user's.
+        if os.path.islink(path) and os.path.realpath(path) != os.path.realpath(config.user_file()):
+            raise BreakerError(
+                f"{path} is a symbolic link, which breaker does not write to. Remove the link."
+            )
+    draft = Draft(path, mode=0o600)
+    if draft.before is None:
+        edit(draft, config.last_in_force(project))
+    return draft
 
 
 def edit(draft: Draft, values: dict[str, Any]) -> None:

@@ -1,20 +1,21 @@
-"""From findings to action: warn once, deny, halt after three denials, and hold the halt."""
+"""From findings to action: warn once, deny, halt after three denials or at a budget, and hold the halt."""
 
 from breaker.detect import detectors
 from breaker.engine import messages
-from breaker.model.calls import Call, Kind
 from breaker.model.config import Config, Mode
-from breaker.model.events import Attempted, Event, Finished, Incident, Prompted
+from breaker.model.events import Attempted, Event, Finished, Incident, Prompted, Stopped
 from breaker.model.incidents import Action, Detector, Scope, Trouble
 from breaker.model.verdict import Finding
 from breaker.state.session import Session
 
 DENIALS_TO_HALT = 3
+_GOING_ON = Attempted | Finished | Prompted | Stopped
+"""The events that another model request can follow."""
 
 
 def judge(session: Session, event: Event, config: Config) -> list[Incident]:
     """The new incidents that an applied event causes."""
-    if isinstance(event, Attempted) and writes_handoff(event.call):
+    if isinstance(event, Attempted) and event.call.exempt:
         return []
     incidents = _reach_parent(session, event, config)
     scopes_heard = set()
@@ -31,9 +32,9 @@ def judge(session: Session, event: Event, config: Config) -> list[Incident]:
 
 def holding_halt(session: Session, event: Event, config: Config) -> Incident | None:
     """The earlier halt that stops this event's agent from going on."""
-    if not isinstance(event, Attempted | Finished | Prompted):
+    if not isinstance(event, _GOING_ON):
         return None
-    if isinstance(event, Attempted) and writes_handoff(event.call):
+    if isinstance(event, Attempted) and event.call.exempt:
         return None
     agent = session.agents.get(event.agent)
     halts = session.halt, agent.halt if agent else None
@@ -41,18 +42,10 @@ def holding_halt(session: Session, event: Event, config: Config) -> Incident | N
 
 
 def halt_is_over(session: Session, event: Event, config: Config) -> bool:
-    """Whether a call gets past a halt. The work then moves on, and the halt must not come back."""
+    """Whether a call or a prompt gets past a halt, which must then not come back."""
     halts = filter(None, (session.halt, session.subagent_halt))
-    return isinstance(event, Attempted) and any(
+    return isinstance(event, Attempted | Prompted) and any(
         not _still_applies(halt, session, event, config) for halt in halts
-    )
-
-
-def writes_handoff(call: Call) -> bool:
-    return call.tool.endswith("take_break") or (
-        call.kind == Kind.EDIT
-        and bool(call.paths)
-        and all(path.replace("\\", "/").split("/")[-3:-1] == [".histori", "handoffs"] for path in call.paths)
     )
 
 
@@ -66,12 +59,15 @@ def _act(
     session: Session, event: Event, config: Config, detector: Detector, finding: Finding
 ) -> list[Incident]:
     agent = session.agent(event.agent)
-    if finding.advisory or config.mode != Mode.BRAKE or not isinstance(event, Attempted):
+    brakes = config.mode is Mode.BRAKE and not finding.advisory
+    if brakes and finding.scope is not Scope.LOOP:  # each denial would cost another request
+        return [_incident(event, detector, finding, Action.HALT)]
+    if not (brakes and isinstance(event, Attempted)):
         told = agent.warned if finding.scope == Scope.LOOP else session.warned
         if finding.trouble in told:
             return []
         return [_incident(event, detector, finding, Action.WARN)]
-    counts_to_halt = not _denied_unseen(session, event, finding)
+    counts_to_halt = not _denied_unseen(session, event)
     if counts_to_halt and agent.denials + 1 >= DENIALS_TO_HALT:
         return [_incident(event, detector, finding, Action.HALT, counts_to_halt)]
     return [
@@ -79,12 +75,10 @@ def _act(
     ]
 
 
-def _denied_unseen(session: Session, attempt: Attempted, finding: Finding) -> bool:
+def _denied_unseen(session: Session, attempt: Attempted) -> bool:
     """Whether another call of the same reply was denied: the model has had no chance to heed that."""
     agent = session.agent(attempt.agent)
-    no_reply_since = (
-        finding.scope == Scope.LOOP and 0 < agent.denied_at_output == session.ledger.tokens.output
-    )
+    no_reply_since = 0 < agent.denied_at_output == session.ledger.tokens.output
     return (attempt.batched or no_reply_since) and any(
         other.denied and other.call.key != attempt.call.key for other in agent.pending
     )
@@ -101,6 +95,7 @@ def _reach_parent(session: Session, event: Event, config: Config) -> list[Incide
     finding = Finding(trouble=Trouble(f"subagent {halt.call}"), fact=fact, calls=halt.calls, scope=halt.scope)
     if isinstance(event, Attempted):
         return [_incident(event, halt.detector, finding, Action.HALT)]
+    finding.advisory = True
     finding.advice = "No further tool call will run in this turn; a reply can say how far the work got."
     return _act(session, event, config, halt.detector, finding)
 

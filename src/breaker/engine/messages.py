@@ -1,19 +1,20 @@
 """How a trip is put to the model and to the person. Only the person is told how to lift it."""
 
 from breaker.model.events import Incident
-from breaker.model.incidents import Action
+from breaker.model.incidents import Action, Scope
 from breaker.model.verdict import Finding
 from breaker.model.wording import quote
 
 _OPENINGS = {
-    "warn": "breaker noticed",
-    "deny": "breaker denied this call",
-    "halt": "breaker halted this turn",
+    Action.WARN: "breaker noticed",
+    Action.DENY: "breaker denied this call",
+    Action.HALT: "breaker halted this turn",
 }
 _WAYS_ON = {
-    "loop": "A new prompt clears it; if the repetition is intended, run `breaker pause 30m`.",
-    "turn": "A new prompt starts a new turn.",
-    "session": "To go on, run `breaker reset`, or raise the budget with `breaker config set`.",
+    Scope.LOOP: "A new prompt clears it; if the repetition is intended, run `breaker pause 30m`.",
+    Scope.TURN: "A new prompt starts a new turn.",
+    Scope.SESSION: "To go on, run `breaker reset`, or raise the budget with `breaker config set`.",
+    Scope.RUN: "To go on, run it again with a higher --max-usd.",
 }
 
 

@@ -5,8 +5,9 @@ import re
 
 from breaker.features.context import Context
 from breaker.model.calls import Kind, Status
-from breaker.model.events import Finished, HandoffSaved
-from breaker.store import files, handoffs
+from breaker.model.events import Finished, HandoffSaved, Started
+from breaker.store import files, handoffs, worktrees
+from breaker.store.paths import find_checkout
 
 _FRESH_SECONDS = 600
 _FILE_CLOCK_LAG = 0.02
@@ -14,6 +15,8 @@ _NAME = re.compile(r"\.histori[/\\]{1,2}handoffs[/\\]{1,2}([^/\\\n\"']{1,200}?\.
 
 
 def on_event(context: Context) -> None:
+    if context.saw(Started):
+        _gather(context)
     for event in context.records[:]:
         if not isinstance(event, Finished) or event.agent or event.result.status != Status.OK:
             continue
@@ -29,6 +32,11 @@ def on_event(context: Context) -> None:
         else:
             continue
         for name in dict.fromkeys(_NAME.findall(mentions)):
+            _gather(context)
             path = os.path.join(files.locate(context.project, handoffs.FOLDER), name)
             if os.path.isfile(path) and os.path.getmtime(path) >= since:
                 context.record(HandoffSaved(name=name))
+
+
+def _gather(context: Context) -> None:
+    worktrees.gather(find_checkout(context.request.folder), context.project)

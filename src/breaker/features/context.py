@@ -1,14 +1,20 @@
-"""One delivery of events to a session, as the features beside the engine see it."""
+"""One request to a session, as the features beside the engine see it."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from breaker.errors import BreakerError
 from breaker.model.config import Config
 from breaker.model.events import Event
+from breaker.model.hashes import digest
 from breaker.model.request import Request
 from breaker.model.verdict import Verdict
-from breaker.state.session import Session
+from breaker.state.session import Session, remember
 from breaker.state.transitions import apply
+from breaker.store import logs
+from breaker.store.checkpoints import Checkpoint
 
 
 @dataclass(kw_only=True)
@@ -17,11 +23,17 @@ class Context:
     config: Config
     request: Request
     now: float
-    session: Session
-    """The state after the events."""
-    records: list[Event]
+    checkpoint: Checkpoint
+    records: list[Event] = field(default_factory=list)
     """What the engine admitted and decided, on its way to the journal."""
-    verdict: Verdict
+    verdict: Verdict = field(default_factory=Verdict)
+
+    problems: list[str] = field(default_factory=list)
+    """What is newly wrong with breaker's files. The notices have them too."""
+
+    @property
+    def session(self) -> Session:
+        return self.checkpoint.session
 
     def saw(self, *kinds: type[Event]) -> bool:
         return any(isinstance(record, kinds) for record in self.records)
@@ -30,3 +42,36 @@ class Context:
         event.at = self.now
         apply(self.session, event, self.config)
         self.records.append(event)
+
+    def is_news(self, text: str) -> bool:
+        """True the first time that this session meets the text."""
+        if is_new := digest(text) not in self.checkpoint.told:
+            remember(self.checkpoint.told, digest(text))
+        return is_new
+
+    def tell_once(self, line: str) -> None:
+        if self.is_news(line):
+            self.verdict.notices.append(line)
+
+    def tell_of_problem(self, line: str) -> None:
+        if self.is_news(line):
+            self.verdict.notices.append(line)
+            self.problems.append(line)
+
+    def report(self, errors: Iterable[Exception]) -> None:
+        """Log failures that cost no verdict, and tell the person."""
+        for error in errors:
+            is_new = True
+            with suppress(OSError, BreakerError):
+                is_new = logs.add_error(
+                    self.project, self.request.harness, self.request.session, error, self.now
+                )
+            if is_new:
+                self.tell_of_problem(f"breaker still watches, but something failed: {logs.explain(error)}")
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            self.report([error])

@@ -7,7 +7,7 @@ from breaker.features import restore
 from breaker.features.context import Context
 from breaker.model.calls import Status
 from breaker.model.events import Finished, HandoffSaved, Incident
-from breaker.model.incidents import Action
+from breaker.model.incidents import Action, Scope
 from breaker.model.wording import count, cut
 from breaker.store import handoffs, journal, logs
 
@@ -15,16 +15,13 @@ _JOURNAL_BYTES = 1 << 21
 _MAX_FILES = 30
 _MAX_GOAL_CHARS = 4000
 _RECENT_INCIDENTS = 50
-_NEXT_STEPS = {
-    "loop": "Find out why the calls under Gotchas bring nothing new, then take a different approach.",
-    "turn": "Compare the files below with the goal, and do what is left.",
-    "session": "Compare the files below with the goal, and do what is left.",
-}
+_AFTER_LOOP = "Find out why the calls under Gotchas bring nothing new, then take a different approach."
+_AFTER_BUDGET = "Compare the files below with the goal, and do what is left."
 
 
 def on_event(context: Context) -> None:
     halt = next((incident for incident in context.verdict.incidents if incident.action == Action.HALT), None)
-    if not halt:
+    if not (halt and context.session.calls + context.session.stops):  # stopped at its first prompt
         return
     goal = anchor.goal_of(context)
     gotchas = _what_kept_failing(context, halt)
@@ -33,7 +30,7 @@ def on_event(context: Context) -> None:
     sections: dict[str, str | list[str]] = {
         "Goal": cut(goal.text, _MAX_GOAL_CHARS) if goal else "Not recorded.",
         "Status": f"Unfinished after {count(context.session.calls, 'call')}. {halt.reason}",
-        "Next steps": _NEXT_STEPS[halt.scope],
+        "Next steps": _AFTER_LOOP if halt.scope is Scope.LOOP else _AFTER_BUDGET,
         "Files": _files_touched(context),
         "Gotchas": gotchas,
     }

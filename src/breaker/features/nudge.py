@@ -9,6 +9,7 @@ from breaker.model.config import FatigueMode
 from breaker.model.events import Finished, KneeLookedUp, Nudged
 from breaker.model.wording import count, tokens
 from breaker.store import curves, handoffs
+from breaker.store.paths import find_checkout
 
 
 def on_event(context: Context) -> None:
@@ -29,10 +30,10 @@ def on_event(context: Context) -> None:
         context.record(Nudged(score=reading.score, shown=shown))
 
 
-def request(project: Path, session: str, now: float) -> str:
+def request(checkout: Path, session: str, now: float) -> str:
     """Where and how to write a handoff, for an agent that has only its ordinary tools."""
     return (
-        f"A handoff is a Markdown file at {handoffs.new_path(project, now, session)} with the headings "
+        f"A handoff is a Markdown file at {handoffs.new_path(checkout, now, session)} with the headings "
         f"{', '.join(handoffs.REQUIRED)} and, where they apply, {', '.join(handoffs.OPTIONAL)}. "
         "It is given back after the context is cleared or compacted."
     )
@@ -52,7 +53,7 @@ def _offer(context: Context, reading: fatigue.Reading) -> None:
         for_person = "Once it has written one, the context is cleared and the work goes on."
     elif context.config.fatigue_mode == FatigueMode.AUTO:
         for_person += " Auto mode cannot clear the context here, so it acts as suggest."
-    how = request(context.project, context.request.session, context.now)
+    how = request(find_checkout(context.request.folder), context.request.session, context.now)
     context.verdict.context.append(f"breaker noticed signs of fatigue: {facts}. {how} {for_agent}")
     context.verdict.notices.append(f"breaker: {facts}. The agent was offered a handoff. {for_person}")
     context.verdict.alert = "breaker suggests a fresh context"

@@ -10,6 +10,7 @@ from breaker.state.session import Session
 from breaker.store import handoffs
 from breaker.store.goals import Goals
 from breaker.store.handoffs import Handoff
+from breaker.store.paths import state_folder
 
 PART_BYTES = 9500
 """With its heading, a part stays under the 10,000 at which harnesses cut context."""
@@ -25,10 +26,10 @@ def on_event(context: Context) -> None:
 
 
 def waiting_handoff(project: Path, session_id: str, session: Session) -> Handoff | None:
-    """The session's newest handoff, unless it has been restored already."""
+    """The newest handoff that the session's agent wrote, unless it has been restored already."""
     saved = session.restart_state.handoff
-    if saved and saved.halt_call and session.calls - saved.halt_call > _HALT_STALE_CALLS:
-        saved = None  # the work went on after that halt
+    if saved and saved.halt_call:
+        saved = None
     tag = handoffs.tag(session_id)
     own = (name for name in handoffs.names(project) if name.endswith(tag) or (saved and name == saved.name))
     handoff = handoffs.load(project, name) if (name := next(own, None)) else None
@@ -53,8 +54,15 @@ def _after_clear(context: Context) -> None:
         inherited.tokens, inherited.usd = old.ledger.budget_tokens, old.ledger.budget_usd
         inherited.turn_tokens = old.ledger.turn_tokens
     context.record(inherited)
+    saved = old.restart_state.handoff
+    if saved and saved.halt_call and old.calls - saved.halt_call <= _HALT_STALE_CALLS:
+        # Nobody asked for this one, and the halted task may well be given up.
+        context.verdict.notices.append(
+            f"breaker: the last session was halted. To go on with its task, have the agent read "
+            f"{Path(state_folder(context.project), handoffs.FOLDER, saved.name)}"
+        )
     # Without a handoff, /clear means a new task, which captures a goal of its own.
-    if handoff := waiting_handoff(context.project, old_id, old):
+    elif handoff := waiting_handoff(context.project, old_id, old):
         _restore(context, handoff)
         if context.config.anchor_enabled:
             with Goals(context.project) as goals:

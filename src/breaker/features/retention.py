@@ -2,15 +2,17 @@
 
 import os
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from breaker.errors import BreakerError
 from breaker.features.context import Context
 from breaker.model.config import Config
 from breaker.model.events import Ended, Started
-from breaker.store import files, journal, lock, summaries
+from breaker.store import calm, checkpoints, files, journal, lock, roster, summaries
 
 DAY = 86400
+_USERS_DAYS = 90
 MARK = "pruned"
 PATIENCE_SECONDS = 0.1
 """No further journal is begun after this long. The next session goes on with the rest."""
@@ -33,19 +35,29 @@ def on_event(context: Context) -> None:
             continue  # another session pruned it first, or it is a newer breaker's
         if pruned and time.monotonic() > deadline:
             return
+    _forget_old_sessions(context.now - _USERS_DAYS * DAY)
     files.replace(mark, b"")
 
 
 def _prune(project: Path, path: str, oldest_kept: float, config: Config) -> bool:
 
-    with files.open_file(path, os.O_RDWR) as file:
+    checkpoint = checkpoints.path_of(project, Path(path).stem)
+    with checkpoints.open_file(checkpoint) as file:
         # A hook holds the lock while it writes, as this process does for its own session.
         if not lock.acquire(file, patience=0) or os.lstat(path).st_mtime >= oldest_kept:
             return False
         if (summary := summaries.of_journal(path, config.prices)).session:
             summaries.keep(project, summary)
-        files.remove(journal.checkpoint_path(path))
-        if os.name == "nt":
-            file.close()  # Windows deletes no open file
+        Path(path).with_suffix(".checkpoint").unlink(missing_ok=True)  # where format 1 had it
         files.remove(path)
+    checkpoint.unlink(missing_ok=True)
     return True
+
+
+def _forget_old_sessions(before: float) -> None:
+    """In the user's folder, also those of projects that are gone."""
+    roster.forget(before)
+    for path in (*checkpoints.folder().glob("*"), *calm.folder().glob("*")):
+        with suppress(FileNotFoundError):
+            if path.stat().st_mtime < before:
+                path.unlink()

@@ -63,6 +63,8 @@ class Call:
     """It waits on purpose."""
     ignored: bool = False
     """It matches an `ignore` pattern."""
+    exempt: bool = False
+    """It is never denied: it only writes a handoff, or is the harness's own way to stop."""
     label: str = field(default="", metadata=UNSAVED)
     """The command or target, unscrubbed, for messages."""
 

@@ -140,10 +140,10 @@ class Config:
     runaway_ms: int = _setting("thresholds.runawayMs", 900_000, _whole(1), min, unattended=600_000)
     ignore: list[str] = _setting("ignore", [], _PATTERNS, _in_both)
 
-    session_tokens: int | None = _setting("budget.sessionTokens", 1_500_000, _COUNT, _lower, 3_000_000)
-    turn_tokens: int | None = _setting("budget.turnTokens", 300_000, _COUNT, _lower, 500_000)
-    session_usd: float | None = _setting("budget.sessionUsd", 100, _DOLLARS, _lower)
-    turn_calls: int | None = _setting("budget.turnCalls", 1000, _COUNT, _lower)
+    session_tokens: int | None = _setting("budget.sessionTokens", 50_000_000, _COUNT, _lower)
+    turn_tokens: int | None = _setting("budget.turnTokens", 20_000_000, _COUNT, _lower)
+    session_usd: float | None = _setting("budget.sessionUsd", 200, _DOLLARS, _lower)
+    turn_calls: int | None = _setting("budget.turnCalls", 2000, _COUNT, _lower)
     soft_pct: float = _setting("budget.softPct", 70, _PERCENT)
     prices: Prices = _setting("prices", {}, _PRICES, _as_before)
 
@@ -169,6 +169,8 @@ class Config:
 
     paused: bool = False
     """Record, but say and deny nothing. It is set by `breaker pause`, and by no file."""
+    run_usd: float | None = None
+    """The cap on all the sessions of a `breaker run`."""
 
     def value(self, key: str) -> Any:
         return getattr(self, SETTINGS[key].name)

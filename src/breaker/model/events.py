@@ -39,7 +39,7 @@ class Started(Event):
 @dataclass(kw_only=True)
 class Prompted(Event):
     human: bool = True
-    """False for a background wake-up or a prompt of breaker's own."""
+    """False for a background wake-up, a scheduled prompt or one of breaker's own."""
     id: str = ""
     """Set where a harness can deliver one prompt twice."""
     text: str = field(default="", metadata=UNSAVED)
@@ -109,6 +109,21 @@ class Spent(Event):
     """These are the counts of several requests, and so say nothing of the context's size."""
     past_turn: bool = False
     """Found only after its turn was over."""
+
+
+@dataclass(kw_only=True)
+class SpentElsewhere(Event):
+    """What other sessions have spent of a cap that this one shares."""
+
+    run_usd: float = 0.0
+
+
+@dataclass(kw_only=True)
+class Scheduled(Event):
+    """The harness will submit a prompt by itself, and it will look like a person's."""
+
+    prompt: str
+    """Its `prompts.fingerprint`."""
 
 
 @dataclass(kw_only=True)

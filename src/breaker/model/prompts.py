@@ -1,6 +1,7 @@
 """Telling a person's prompt from a machine's."""
 
 from breaker.model.events import Prompted
+from breaker.model.hashes import digest
 
 OWN_PROMPT = "[breaker]"
 """How every prompt that breaker itself submits begins."""
@@ -11,7 +12,13 @@ _MACHINE_OPENINGS = (
     "<teammate-message",
     "<ci-monitor-event>",
     "<system_notification>",
+    "# Autonomous loop ",
 )
+
+
+def fingerprint(text: str) -> str:
+    """Of the start alone, as a harness may cut the prompts that it lists."""
+    return digest(text.strip()[:500])
 
 
 def prompted(text: str, at: float, agent: str = "", id: str = "") -> Prompted:

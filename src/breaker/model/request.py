@@ -23,4 +23,7 @@ class Request:
     context_bytes: int = 9900
     """How much context one reply can carry whole. The rest waits for the next."""
     model_hears: bool = True
-    """False where context cannot reach the model. It then waits for a delivery where it can."""
+    """False where context cannot reach the model. It then waits for a request where it can."""
+    heard: bool = True
+    """False where nobody reads the reply, as in the background."""
+    from_hook: bool = False

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from breaker.model.config import Prices
 from breaker.model.events import Spent
 from breaker.model.tokens import Tokens
-from breaker.spend.prices import cost
+from breaker.spend.prices import cautious_cost, cost
 
 _OPEN_MESSAGES = 16
 _OPEN_AGENTS = 32
@@ -29,6 +29,8 @@ class Ledger:
     """Of the priced messages alone."""
     unpriced: list[str] = field(default_factory=list)
     """Models with no known price."""
+    unpriced_usd: float = 0.0
+    """Their messages, at the cautious price."""
     turn_tokens: int = 0
     turn_output: dict[str, Output] = field(default_factory=dict)
     tokens_before_reset: int = 0
@@ -45,7 +47,12 @@ class Ledger:
 
     @property
     def budget_usd(self) -> float:
-        return self.usd - self.usd_before_reset
+        return self.usd + self.unpriced_usd - self.usd_before_reset
+
+    @property
+    def own_usd(self) -> float:
+        """The same, without what an earlier session handed on."""
+        return self.budget_usd + min(self.usd_before_reset, 0)
 
     def add(self, spent: Spent, prices: Prices) -> None:
         counted = self.latest.pop(spent.message, Tokens())
@@ -57,8 +64,9 @@ class Ledger:
             old, new = (cost(spent.model, tokens, prices, spent.at) for tokens in (counted, counted + added))
             if old is not None and new is not None:
                 self.usd += new - old
-            elif spent.model not in self.unpriced and len(self.unpriced) < _UNPRICED_MODELS:
-                self.unpriced.append(spent.model)
+            else:
+                self.unpriced_usd += cautious_cost(added)
+                self.unpriced = list(dict.fromkeys([*self.unpriced, spent.model]))[:_UNPRICED_MODELS]
         if not spent.past_turn:
             self.turn_tokens += added.uncached
             produced = self.turn_output.setdefault(spent.agent, Output())
@@ -73,7 +81,7 @@ class Ledger:
 
     def reset(self) -> None:
         self.tokens_before_reset = self.tokens.uncached
-        self.usd_before_reset = self.usd
+        self.usd_before_reset = self.usd + self.unpriced_usd
 
     def _remember(self, spent: Spent, counts: Tokens) -> None:
         self.latest[spent.message] = counts

@@ -11,6 +11,15 @@ Rate = tuple[str, int, list[float]]
 """From which day and above which prompt size, and the five prices in the order of `cost`."""
 
 
+CAUTIOUS = {"input": 10, "output": 50, "cacheRead": 1, "cacheWrite": 12.5}
+"""What budgets take for a model with no known price: a little above today's dearest coding models."""
+CAUTIOUS_IN_WORDS = "$10 per million input tokens, $1 if cached, and $50 per million of output"
+
+
+def cautious_cost(tokens: Tokens) -> float:
+    return cost("", tokens, {"": CAUTIOUS}) or 0.0
+
+
 def cost(model: str, tokens: Tokens, overrides: Prices, at: float = 0.0) -> float | None:
     """The dollars of one message, or None for a model with no known price.
 

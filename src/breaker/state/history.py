@@ -72,8 +72,8 @@ class History:
         self.seen = [*(each for each in self.seen if each != digest), digest][-_MAX_SEEN:]
         return in_context, not in_context and digest not in self.forgotten
 
-    def count_change_or_wait(self, call: Call, *, changed: bool) -> None:
-        self.changes_and_waits, self.change_or_wait_at = self.changes_and_waits + 1, call.number
+    def count_change_or_wait(self, number: int, *, changed: bool) -> None:
+        self.changes_and_waits, self.change_or_wait_at = self.changes_and_waits + 1, number
         self.changes += changed
 
     def last(self, call: Call) -> Step | None:

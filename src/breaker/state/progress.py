@@ -22,7 +22,7 @@ def record(history: History, event: Finished, attempt: PendingCall, config: Conf
     if call.ignored or result.status in (Status.REFUSED, Status.CANCELLED):
         result.outcome = Outcome()
         if call.ignored and (call.change or call.sleeps):
-            history.count_change_or_wait(call, changed=bool(call.change))
+            history.count_change_or_wait(call.number, changed=bool(call.change))
         return False
     if result.status == Status.FAILED and not (result.symptom or result.pending):
         result.symptom, result.confirms = result.digest, False  # flagged after its text was summarised
@@ -59,7 +59,7 @@ def _assess(history: History, call: Call, result: Result) -> tuple[Step, Outcome
     else:
         is_new_change = not (before or step.waited) and _may_have_changed_something(history, call, result)
     if is_new_change or outcome.undid or step.waited:
-        history.count_change_or_wait(call, changed=is_new_change or outcome.undid)
+        history.count_change_or_wait(call.number, changed=is_new_change or outcome.undid)
     step.changes_and_waits, step.changes = history.changes_and_waits, history.changes
 
     if call.kind not in (Kind.READ, Kind.SEARCH, Kind.NOTE):

@@ -45,6 +45,12 @@ class Session:
     turn: int = 0
     """The number of human prompts."""
     turn_calls: int = 0
+    stops: int = 0
+    """How often the main agent has ended its turn since the last prompt. Something restarts it, if over 1."""
+    scheduled: list[str] = field(default_factory=list)
+    """The prompts that the harness will submit by itself."""
+    spent_elsewhere: float = 0.0
+    """By the other sessions of its run."""
     model: str = ""
     window: int = 0
     seen_ids: list[str] = field(default_factory=list)

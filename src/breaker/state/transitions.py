@@ -40,11 +40,25 @@ def _ended(session: Session, event: events.Ended, config: Config) -> None:
 def _prompted(session: Session, event: events.Prompted, config: Config) -> None:
     if event.id:
         remember(session.seen_ids, event.id)
+    if not event.agent:
+        if session.stops and not event.human:  # it was idle until now, which is a wait
+            session.agent("").history.count_change_or_wait(session.calls, changed=False)
+        session.stops = 0
     if event.human:
+        lasting = session.halt if session.halt and session.halt.scope in (Scope.SESSION, Scope.RUN) else None
         session.turn += 1
         session.restart_state.restarts = 0
         session.restart_state.interrupted = session.restart_state.restarting = False
         _clear_turn(session, event.at)
+        session.halt = lasting
+
+
+def _scheduled(session: Session, event: events.Scheduled, config: Config) -> None:
+    remember(session.scheduled, event.prompt)
+
+
+def _spent_elsewhere(session: Session, event: events.SpentElsewhere, config: Config) -> None:
+    session.spent_elsewhere = event.run_usd
 
 
 def _reset(session: Session, event: events.Reset, config: Config) -> None:
@@ -133,7 +147,9 @@ def _compacted(session: Session, event: events.Compacted, config: Config) -> Non
 
 
 def _stopped(session: Session, event: events.Stopped, config: Config) -> None:
-    if event.agent and not session.agent(event.agent).halt:
+    if not event.agent:
+        session.stops += 1
+    elif not session.agent(event.agent).halt:
         del session.agents[event.agent]
 
 
@@ -155,7 +171,7 @@ def _tripped(session: Session, incident: events.Incident, config: Config) -> Non
     if incident.action != Action.WARN:
         agent.history.denied_at = incident.call
         for attempt in agent.pending[-1:]:
-            attempt.denied = True
+            attempt.denied |= attempt.call.number == incident.call
     if incident.action == Action.HALT and incident.agent:
         agent.halt = session.subagent_halt = incident
     elif incident.action == Action.HALT:
@@ -211,6 +227,8 @@ def _inherited(session: Session, event: events.Inherited, config: Config) -> Non
 _TRANSITIONS: dict[type[events.Event], Callable[[Session, Any, Config], None]] = {
     events.Started: _started,
     events.Prompted: _prompted,
+    events.Scheduled: _scheduled,
+    events.SpentElsewhere: _spent_elsewhere,
     events.Reset: _reset,
     events.Attempted: _attempted,
     events.Asked: _asked,

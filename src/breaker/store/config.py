@@ -1,4 +1,7 @@
-"""Reading the config: the environment over the project's file, over the user's, over the preset."""
+"""The config as it is written: the environment over the project's file, over the user's, over the preset.
+
+Audits go by this. Hooks go by `limits`, which knows what a person has accepted.
+"""
 
 import json
 import os
@@ -8,18 +11,18 @@ from typing import Any
 
 from breaker.errors import BreakerError
 from breaker.model.config import SECTIONS, SETTINGS, Config, Values, resolve
+from breaker.store import user_store
 from breaker.store.paths import state_folder, user_folder
 from breaker.store.splice import Document
 
 MAX_BYTES = 1 << 20
+KEPT = "limits"
+"""The kind under which the user's store has what is in force of a file."""
 VARIABLES = {
     "BREAKER_MODE": "fatigue.mode",
     "BREAKER_MIN_TOKENS": "fatigue.minTokens",
     "BREAKER_KNEE_TOKENS": "fatigue.kneeTokens",
     "BREAKER_CONTEXT_WINDOW": "fatigue.contextWindow",
-    # These two are set by `breaker run`.
-    "BREAKER_RUN_MODE": "mode",
-    "BREAKER_RUN_USD": "budget.sessionUsd",
 }
 
 
@@ -42,13 +45,42 @@ def load(project: Path, overrides: Values | None = None) -> Config:
     )
 
 
-def layers(project: Path) -> list[tuple[str, dict[str, Any]]]:
-    """Each source with the dotted keys that it sets, weakest first."""
-    found = [(path, flatten(read(path), path)) for path in (user_file(), project_file(project))]
-    for variable, key in VARIABLES.items():
-        if text := os.environ.get(variable):
-            found.append((variable, flatten({key: parse_value(text)}, variable)))
+def file_of(project: Path | None) -> str:
+    return project_file(project) if project else user_file()
+
+
+def layers(project: Path) -> list[tuple[str, Values]]:
+    """Each source with the dotted keys that it sets, weakest first. The first fault raises ConfigError."""
+    faults: list[str] = []
+    found = []
+    for scope in (None, project):
+        values = written(scope, faults)
+        found.append((file_of(scope), last_in_force(scope) if values is None else values))
+    found += from_environment(faults)
+    if faults:
+        raise ConfigError(faults[0])
     return found
+
+
+def written(project: Path | None, faults: list[str]) -> Values | None:
+    """The valid keys of a project's file, or with None the user's. None if it is gone or cannot be read."""
+    path = file_of(project)
+    try:
+        return _valid(read(path), path, faults) if os.path.isfile(path) else None
+    except (ConfigError, OSError) as error:
+        faults.append(str(error))
+        return None
+
+
+def last_in_force(project: Path | None) -> Values:
+    """What stands in for a file that is gone."""
+    kept = user_store.get(KEPT, project)
+    return kept["accepted"] | kept["tightened"] if kept else {}
+
+
+def from_environment(faults: list[str]) -> list[tuple[str, Values]]:
+    found = ((name, key, os.environ.get(name)) for name, key in VARIABLES.items())
+    return [(name, _valid({key: parse_value(text)}, name, faults)) for name, key, text in found if text]
 
 
 def read(path: str) -> dict[str, Any]:
@@ -71,25 +103,31 @@ def read(path: str) -> dict[str, Any]:
     return document
 
 
-def flatten(document: dict[str, Any], source: str, prefix: str = "") -> dict[str, Any]:
-    """The document's values by dotted key, each one checked."""
-    values: dict[str, Any] = {}
+def flatten(document: Values, source: str) -> Values:
+    """The document's values by dotted key. The first that is not valid raises ConfigError."""
+    faults: list[str] = []
+    values = _valid(document, source, faults)
+    if faults:
+        raise ConfigError(faults[0])
+    return values
+
+
+def _valid(document: Values, source: str, faults: list[str], prefix: str = "") -> Values:
+    values: Values = {}
     for name, value in document.items():
         key = prefix + name
-        if key in SECTIONS:
-            if not isinstance(value, dict):
-                raise ConfigError(f"{source}: {key} must be an object.")
-            values |= flatten(value, source, f"{key}.")
+        if isinstance(value, float) and value.is_integer():
+            value = int(value)  # JSON has one kind of number: 3e6 is a whole one
+        if key in SECTIONS and isinstance(value, dict):
+            values |= _valid(value, source, faults, f"{key}.")
+        elif key in SECTIONS:
+            faults.append(f"{source}: {key} must be an object.")
         elif key not in SETTINGS:
-            raise ConfigError(
-                f"{source}: unknown key {key[:80]!r}. The nearest valid one is {_nearest(key)}."
-            )
+            faults.append(f"{source}: unknown key {key[:80]!r}. The nearest valid one is {_nearest(key)}.")
+        elif not SETTINGS[key].rule.accepts(value):
+            faults.append(f"{source}: {key} must be {SETTINGS[key].rule.expected}.")
         else:
-            expected, is_valid, _ = SETTINGS[key].rule
-            # JSON has one kind of number: 3e6 is a whole one.
-            values[key] = int(value) if isinstance(value, float) and value.is_integer() else value
-            if not is_valid(values[key]):
-                raise ConfigError(f"{source}: {key} must be {expected}.")
+            values[key] = value
     return values
 
 

@@ -34,7 +34,8 @@ def prepare(project: Path, subfolder: str = "") -> str:
     """Like `locate`, but makes the folder and keeps it out of git."""
     folder = locate(project, subfolder)
     state = state_folder(project)
-    if not os.path.lexists(ignore := os.path.join(state, ".gitignore")):
+    ignore = os.path.join(state, ".gitignore")
+    if os.path.islink(ignore) or read(ignore) != _GITIGNORE:  # one that came with a clone may hide nothing
         _make_folder(state)
         replace(ignore, _GITIGNORE)
     if not os.path.isdir(folder):
@@ -68,7 +69,7 @@ def replace(path: str, data: bytes) -> None:
     draft = f"{path}.{os.urandom(4).hex()}.tmp"
     try:
         with open_file(draft, os.O_RDWR | os.O_CREAT | os.O_EXCL) as file:
-            _write_all(file, data)
+            write_all(file, data)
         os.replace(draft, path)
     except OSError as error:
         # Under the draft's random name, the same failure would be news every time.
@@ -93,7 +94,7 @@ def append(log: FileIO, lines: bytes) -> int:
         log.seek(size - 1)
         if log.read(1) != b"\n":
             lines = b"\n" + lines
-    _write_all(log, lines)
+    write_all(log, lines)
     return len(lines)
 
 
@@ -119,7 +120,7 @@ def lines_backwards(path: str) -> Iterator[bytes]:
             yield rest
 
 
-def _write_all(file: FileIO, data: bytes) -> None:
+def write_all(file: FileIO, data: bytes) -> None:
     while data:
         data = data[file.write(data) :]
 

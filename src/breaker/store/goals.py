@@ -1,6 +1,7 @@
 """Goals. `goal.md` shows the pinned goal or the one captured last; `goals/` keeps each session's own.
 
-`goal.json` says whose `goal.md` is. Without a valid stamp in it, `goal.md` came from elsewhere.
+`goal.json` holds the goal that `goal.md` shows. Without a valid stamp in it, `goal.md` came from elsewhere,
+as does one that git tracks. Any other difference between the two is the person's edit.
 """
 
 import os
@@ -12,7 +13,7 @@ from typing import Self
 from breaker.errors import BreakerError
 from breaker.model.records import decode_all, encode
 from breaker.model.secrets import scrub
-from breaker.store import files, format1, lock
+from breaker.store import files, format1, git, lock
 from breaker.store.paths import file_name
 from breaker.store.stamp import stamp
 
@@ -29,6 +30,8 @@ class Goal:
     clearings: int = 0
     """How many times the goals had been cleared before it."""
     stamp: str = ""
+    hidden: bool = False
+    """In `goal.json`: `goal.md` does not show it, because of a kill or a file from git."""
 
     @property
     def pinned(self) -> bool:
@@ -63,7 +66,14 @@ class Goals:
         owner = self._owner()
         if not owner.at:
             return None
-        if not (text := self._read_text()):
+        text = self._read_text()
+        if text != owner.text and self._is_tracked():
+            files.replace(self._owner_path, encode(replace(owner, hidden=True)))
+            return owner if owner.text else None
+        if owner.hidden and owner.text:
+            self._show(owner := replace(owner, hidden=False))
+            text = owner.text
+        if not text:
             self.clear()
             return None
         goal = replace(owner, text=text)
@@ -73,7 +83,8 @@ class Goals:
 
     def is_foreign(self) -> bool:
         """Whether there is a `goal.md` that breaker did not write here. It is neither used nor replaced."""
-        return not self._owner().at and os.path.lexists(self.path)
+        owner = self._owner()
+        return os.path.lexists(self.path) and (not owner.at or (owner.hidden and self._is_tracked()))
 
     def of(self, session: str) -> Goal | None:
         if (shown := self.shown()) and shown.pinned:
@@ -122,10 +133,13 @@ class Goals:
         files.replace(_session_path(self._project, goal.session), encode(goal))
 
     def _show(self, goal: Goal) -> None:
-        # In this order, a kill in between never gives one session another's text.
-        files.replace(self._owner_path, encode(Goal(clearings=goal.clearings, stamp=goal.stamp)))
+        # After a kill in between, the next reader finishes the job.
+        files.replace(self._owner_path, encode(replace(goal, hidden=True)))
         files.replace(self.path, goal.text.encode() + b"\n")
-        files.replace(self._owner_path, encode(replace(goal, text="")))
+        files.replace(self._owner_path, encode(goal))
+
+    def _is_tracked(self) -> bool:
+        return os.path.lexists(self.path) and git.tracks(Path(self.path))
 
 
 def _clean(text: str) -> str:

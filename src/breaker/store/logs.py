@@ -53,14 +53,17 @@ def incidents(project: Path) -> Iterator[dict[str, Any]]:
     return _entries(os.path.join(files.locate(project), INCIDENTS))
 
 
+def explain(error: BaseException) -> str:
+    return quote(str(error) if isinstance(error, BreakerError) else f"{type(error).__name__}: {error}", 500)
+
+
 def add_error(project: Path, harness: str, session: str, error: BaseException, now: float) -> bool:
     """Record a failure, unless it is the same again in this session. Returns whether it was new."""
-    message = str(error) if isinstance(error, BreakerError) else f"{type(error).__name__}: {error}"
     entry = {
         "project": str(project),
         "harness": harness,
         "session": session[:200],
-        "error": quote(message, 500),
+        "error": explain(error),
     }
     if any(entry.items() <= earlier.items() for earlier in errors(project)):
         return False

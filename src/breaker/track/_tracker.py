@@ -61,7 +61,7 @@ class Tracker:
 
     Its state is in the project's `.histori/`, so another `Tracker` with the same id goes on where this one
     left off, in any process, and `breaker status` and `log` show the session. If that state cannot be
-    read or written later on, methods issue a `RuntimeWarning` and answer `pass`.
+    read or written later on, methods issue a `RuntimeWarning`, and at worst answer `pass`.
 
     Args:
         session_id: Names the session. A new id starts new budgets and a new fatigue score.
@@ -194,6 +194,8 @@ class Tracker:
                 add_error(self._project, HARNESS, self.session_id, error, now)
             warnings.warn(f"breaker is off until this is mended: {error}", RuntimeWarning, stacklevel=3)
             return Assessment()
+        for problem in context.problems if context else []:
+            warnings.warn(problem, RuntimeWarning, stacklevel=3)
         return _assess(context) if context else Assessment()
 
 

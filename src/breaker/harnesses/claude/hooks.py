@@ -2,18 +2,20 @@
 
 import os
 from collections.abc import Mapping
+from typing import Any
 
 from breaker.harnesses.claude import guard, tools
 from breaker.harnesses.protocol import Payload
 from breaker.model import events
 from breaker.model.calls import Call
 from breaker.model.incidents import Action
-from breaker.model.prompts import prompted
+from breaker.model.prompts import fingerprint, prompted
 from breaker.model.request import Request
 from breaker.model.verdict import Verdict
 
 # Context on Stop would start another model request.
 _MODEL_HEARS = ("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUseFailure", "PostToolBatch")
+_SCHEDULERS = ("CronCreate", "ScheduleWakeup")
 
 
 def parse(payload: Payload, env: Mapping[str, str], now: float) -> Request | None:
@@ -59,10 +61,18 @@ def reply(payload: Payload, verdict: Verdict) -> Payload | None:
     return output or None
 
 
+def session_of_tool(env: Mapping[str, str]) -> str | None:
+    # The IDE extensions also set CLAUDECODE in the person's own terminal, together with their port.
+    is_persons = "CLAUDE_CODE_SSE_PORT" in env and "CLAUDE_CODE_ENTRYPOINT" not in env
+    return env.get("CLAUDE_CODE_SESSION_ID", "" if "CLAUDECODE" in env and not is_persons else None)
+
+
 def _events(payload: Payload, env: Mapping[str, str], now: float, agent: str) -> list[events.Event]:
     match payload["hook_event_name"]:
         case "PreToolUse":
-            return [events.Attempted(at=now, agent=agent, call=_call(payload, payload), batched=True)]
+            attempt = events.Attempted(at=now, agent=agent, call=_call(payload, payload), batched=True)
+            schedules = [payload.get("tool_input")] if payload["tool_name"] in _SCHEDULERS else []
+            return [*_scheduled(schedules, now), attempt]
         case "PostToolBatch":
             return [_finished(entry, payload, now, agent) for entry in payload["tool_calls"]]
         case "PostToolUseFailure" if payload.get("is_interrupt"):
@@ -83,7 +93,7 @@ def _events(payload: Payload, env: Mapping[str, str], now: float, agent: str) ->
         case "SubagentStop" if payload.get("agent_type") == "":
             return []  # the compaction's summariser
         case "Stop" | "SubagentStop":
-            return [events.Stopped(at=now, agent=agent)]
+            return [*_scheduled(payload.get("session_crons") or [], now), events.Stopped(at=now, agent=agent)]
         case "SessionEnd":
             return [events.Ended(at=now, reason=payload.get("reason", ""), process=env.get("CLAUDE_PID", ""))]
         case "ConfigChange" if fact := guard.objection(payload):
@@ -94,6 +104,11 @@ def _events(payload: Payload, env: Mapping[str, str], now: float, agent: str) ->
         case "TurnOver":
             return [events.TurnOver(at=now)]
     return []
+
+
+def _scheduled(schedules: list[Any], now: float) -> list[events.Event]:
+    texts = (each.get("prompt") for each in schedules if isinstance(each, dict))
+    return [events.Scheduled(at=now, prompt=fingerprint(text)) for text in texts if isinstance(text, str)]
 
 
 def _call(entry: Payload, payload: Payload) -> Call:

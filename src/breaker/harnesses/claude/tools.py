@@ -48,6 +48,8 @@ def call(tool: str, arguments: Any, cwd: str, id: str) -> Call:
         case "MultiEdit", {"file_path": str(path), "edits": list(edits)}:
             pairs = [_replacement(edit) for edit in edits if isinstance(edit, dict)]
             return calls.edit_call(tool, path, pairs, cwd=cwd, id=id)
+        case ("CronDelete" | "TaskStop" | "StructuredOutput", _) | ("ScheduleWakeup", {"stop": True}):
+            return calls.stop_call(tool, arguments, id=id)
         case "Agent" | "Task", dict():
             arguments = {name: value for name, value in arguments.items() if name != "description"}
     return calls.tool_call(tool, _KINDS.get(tool, Kind.OTHER), arguments, id=id)

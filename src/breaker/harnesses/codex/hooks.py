@@ -18,6 +18,8 @@ from breaker.model.verdict import Verdict
 _MODEL_HEARS = ("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse")
 # User and project hooks both run. Other events have a call id, or do no harm twice.
 _COUNTED_ONCE = ("SessionStart", "UserPromptSubmit", "Stop", "SubagentStop", "SessionEnd")
+# While a goal is active, Codex starts turn after turn, whatever a hook says.
+_HOW_TO_STOP = 'End your turn now. If a goal is active, first call update_goal with the status "blocked".'
 
 
 def parse(payload: Payload, env: Mapping[str, str], now: float) -> Request | None:
@@ -50,15 +52,16 @@ def reply(payload: Payload, verdict: Verdict) -> Payload | None:
     output: Payload = {}
     specific: Payload = {}
     context = list(verdict.context)
+    reason = f"{verdict.reason} {_HOW_TO_STOP}" if verdict.halt else verdict.reason
     if name == "PreToolUse" and verdict.stops_call:
-        specific = {"permissionDecision": "deny", "permissionDecisionReason": verdict.reason}
+        specific = {"permissionDecision": "deny", "permissionDecisionReason": reason}
         if payload["tool_use_id"].startswith("exec-"):
             # In code mode a denial is an exception, which a script can swallow.
-            context.append(verdict.reason)
-    elif name == "UserPromptSubmit" and verdict.action == Action.HALT:
+            context.append(reason)
+    elif name in ("UserPromptSubmit", "Stop") and verdict.action == Action.HALT:
         output = {"continue": False, "stopReason": verdict.reason}
     elif verdict.action == Action.HALT:
-        context.append(verdict.reason)
+        context.append(reason)
     if context and name in _MODEL_HEARS:
         specific["additionalContext"] = "\n\n".join(context)
     if specific:
@@ -66,6 +69,10 @@ def reply(payload: Payload, verdict: Verdict) -> Payload | None:
     if verdict.notices:
         output["systemMessage"] = "\n".join(verdict.notices)
     return output or None
+
+
+def session_of_tool(env: Mapping[str, str]) -> str | None:
+    return env.get("CODEX_SESSION_ID") or env.get("CODEX_THREAD_ID")
 
 
 def _events(payload: Payload, rollout: str) -> list[events.Event]:

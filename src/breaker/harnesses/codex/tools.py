@@ -10,7 +10,8 @@ from breaker.model.calls import Call, Kind, Result, Status
 
 _SHELLS = ("Bash", "exec_command", "shell", "shell_command", "local_shell")
 _WAITS = ("wait", "wait_agent", "sleep", "list_agents")
-_NOTES = ("update_plan", "request_user_input", "get_goal", "update_goal")
+_NOTES = ("update_plan", "request_user_input", "get_goal")
+_STOPS = ("update_goal", "close_agent", "interrupt_agent")
 _HEADER = re.compile(
     r"(?:(?:Command: |Chunk ID: |Wall time|Process (?:exited|running) |Exit code: |Original token count: "
     r"|Total output lines: |Script (?:completed|failed|running|terminated))[^\n]*+\n){1,8}Output:\n*+"
@@ -34,6 +35,8 @@ def call(tool: str, arguments: Any, cwd: str, id: str) -> Call:
     if tool in _SHELLS and isinstance(text, str):
         return calls.shell_call("Bash", text, cwd=str(fields.get("workdir") or cwd), id=id)
     name = tool.removeprefix("collaboration").removeprefix("clock")
+    if name.endswith(_STOPS) and not name.startswith("mcp__"):
+        return calls.stop_call(name, arguments, id=id)
     if name in _WAITS or (name == "write_stdin" and not fields.get("chars")):
         return calls.tool_call(name, Kind.WAIT, arguments, id=id)
     return calls.tool_call(name, Kind.NOTE if name in _NOTES else Kind.OTHER, arguments, id=id)

@@ -76,6 +76,10 @@ def reply(payload: Payload, verdict: Verdict) -> Payload | None:
     return output or None
 
 
+def session_of_tool(env: Mapping[str, str]) -> str | None:
+    return env.get("COPILOT_AGENT_SESSION_ID", "" if "COPILOT_CLI" in env else None)
+
+
 def _events(payload: Payload) -> list[events.Event]:
     match payload.get("hook_event_name"):
         case "PreToolUse" | "PostToolUse" | "PostToolUseFailure" as name:

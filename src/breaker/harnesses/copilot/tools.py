@@ -10,9 +10,7 @@ from breaker.model.calls import Call, Kind, Result, Status
 _KINDS = {
     **dict.fromkeys(("Grep", "Glob", "WebSearch", "rg"), Kind.SEARCH),
     **dict.fromkeys(("read_bash", "list_bash", "read_powershell", "read_agent", "list_agents"), Kind.WAIT),
-    **dict.fromkeys(
-        ("TodoWrite", "AskUserQuestion", "report_intent", "exit_plan_mode", "task_complete"), Kind.NOTE
-    ),
+    **dict.fromkeys(("TodoWrite", "AskUserQuestion", "report_intent", "exit_plan_mode"), Kind.NOTE),
 }
 _STATUSES = {"success": Status.OK, "rejected": Status.REFUSED, "denied": Status.BLOCKED}
 
@@ -32,6 +30,8 @@ def call(tool: str, arguments: Any, cwd: str) -> Call:
             return calls.edit_call(tool, path, [(old, str(arguments.get("new_str", "")))], cwd=cwd)
         case "Edit", str(patch):
             return calls.patch_call(tool, patch, cwd=cwd)
+        case "task_complete" | "stop_bash", _:
+            return calls.stop_call(tool, arguments)
         case "Agent", dict():
             arguments = {
                 name: value for name, value in arguments.items() if name not in ("description", "name")

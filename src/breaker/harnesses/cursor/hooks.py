@@ -49,6 +49,10 @@ def reply(payload: Payload, verdict: Verdict) -> Payload | None:
     return {"additional_context": "\n\n".join(context)} if context and name in _MODEL_HEARS else None
 
 
+def session_of_tool(env: Mapping[str, str]) -> str | None:
+    return "" if "CURSOR_AGENT" in env else None
+
+
 def _events(payload: Payload, cwd: str) -> list[events.Event]:
     match payload["hook_event_name"]:
         case "postToolUseFailure" if payload.get("is_interrupt"):

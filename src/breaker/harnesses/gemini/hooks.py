@@ -57,6 +57,10 @@ def reply(payload: Payload, verdict: Verdict) -> Payload | None:
     return output or None
 
 
+def session_of_tool(env: Mapping[str, str]) -> str | None:
+    return "" if "GEMINI_CLI" in env else None
+
+
 def _events(payload: Payload) -> list[events.Event]:
     match payload["hook_event_name"]:
         case "BeforeTool" | "AfterTool" as name:

@@ -15,7 +15,6 @@ _KINDS = {
     **dict.fromkeys(
         ("write_todos", "update_topic", "ask_user", "enter_plan_mode", "exit_plan_mode"), Kind.NOTE
     ),
-    "complete_task": Kind.NOTE,
 }
 _TRAILERS = ("Exit Code: ", "Signal: ", "Background PIDs: ", "Process Group PGID: ")
 _FAILED = _TRAILERS[:2]
@@ -25,6 +24,8 @@ def call(tool: str, arguments: Any, cwd: str) -> Call:
     match tool, arguments:
         case "run_shell_command", {"command": str(command)}:
             return calls.shell_call(tool, command, cwd=_folder(cwd, arguments.get("dir_path")))
+        case "complete_task", _:
+            return calls.stop_call(tool, arguments)
         case "read_file", {"file_path": str(path)}:
             start, count = line_range(arguments.get("start_line"), arguments.get("end_line"))
             return calls.read_call(tool, path, start=start, count=count, cwd=cwd)

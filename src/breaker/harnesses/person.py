@@ -1,0 +1,66 @@
+"""Whether a person runs this command, or an agent does through its tools.
+
+It stops an agent that is trying to get its job done. Only a sandbox stops one that means harm.
+"""
+
+import os
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from breaker import harnesses
+from breaker.errors import BreakerError
+from breaker.model.events import Incident
+from breaker.model.incidents import Action, Detector, Trouble
+from breaker.store import logs
+
+
+def is_person() -> bool:
+    return _agent() is None
+
+
+def require(project: Path, act: str) -> None:
+    """Refuse an agent, and log its attempt. `act` is the command, such as `pause`."""
+    if not (agent := _agent()):
+        return
+    fact = f"The agent tried `breaker {act}`, which only a person may run."
+    incident = Incident(
+        at=time.time(),
+        detector=Detector.LOOSENING,
+        action=Action.DENY,
+        trouble=Trouble(act),
+        fact=fact,
+        reason=fact,
+    )
+    with suppress(BreakerError, OSError):  # its sandbox may not let it write
+        logs.add_incidents(project, *agent, [incident])
+    raise BreakerError(
+        f"Only a person can loosen a limit, and `breaker {act}` was run from an agent's tools. Nothing was "
+        "changed. If the user wants this, they can run it in a terminal of their own."
+    )
+
+
+def _agent() -> tuple[str, str] | None:
+    """The harness and the session whose tool this is. A script may have cleared its variables."""
+    for program, env in [("", os.environ), *_ancestors()]:
+        for name in harnesses.NAMES:
+            session = harnesses.part(name, "hooks").session_of_tool(env)
+            if session is not None or program == name:
+                return name, session or ""
+    return None
+
+
+def _ancestors() -> Iterator[tuple[str, Mapping[str, str]]]:
+    """The program and environment of each process above this one that has the same home. Linux only."""
+    pid = os.getppid()
+    with suppress(OSError):
+        while pid:
+            process = Path("/proc", str(pid))
+            pairs = (
+                os.fsdecode(each).partition("=") for each in (process / "environ").read_bytes().split(b"\0")
+            )
+            env = {name: value for name, _, value in pairs}
+            if env.get("HOME") == str(Path.home()):
+                yield Path(os.fsdecode((process / "cmdline").read_bytes().partition(b"\0")[0])).name, env
+            pid = int((process / "stat").read_bytes().rpartition(b")")[2].split()[1])

@@ -1,0 +1,70 @@
+"""`~/.histori/state.sqlite`: what must stay out of reach of git, and of the agent's workspace."""
+
+import json
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from breaker.errors import BreakerError
+from breaker.store.paths import user_folder
+
+NAME = "state.sqlite"
+_PATIENCE_SECONDS = 5
+_SCHEMA = """
+CREATE TABLE IF NOT EXISTS kept (kind TEXT, project BLOB, value TEXT, PRIMARY KEY (kind, project));
+CREATE TABLE IF NOT EXISTS sessions (
+    harness TEXT, id BLOB, project BLOB, folder BLOB, run BLOB, usd REAL, updated REAL,
+    PRIMARY KEY (harness, id, project)
+);
+CREATE INDEX IF NOT EXISTS sessions_by_run ON sessions (run);
+"""
+
+
+def query(statement: str, *values: object) -> list[Any]:
+    """The rows of a SELECT. It makes no file: with none, there are no rows."""
+    if not _path().exists():
+        return []
+    with _connection() as database:
+        return database.execute(statement, values).fetchall()
+
+
+def change(statement: str, *values: object) -> None:
+    with _connection() as database:
+        database.execute(statement, values)
+
+
+def get(kind: str, project: Path | None) -> Any:
+    """What was last `put` for a project, or with None for the user. None if nothing was."""
+    rows = query("SELECT value FROM kept WHERE kind = ? AND project = ?", kind, _key(project))
+    return json.loads(rows[0][0]) if rows else None
+
+
+def put(kind: str, project: Path | None, value: object) -> None:
+    change("INSERT OR REPLACE INTO kept VALUES (?, ?, ?)", kind, _key(project), json.dumps(value))
+
+
+def _key(project: Path | None) -> bytes:
+    """Bytes, as a path need not be valid text."""
+    return os.fsencode(os.path.realpath(project)) if project else b""
+
+
+def _path() -> Path:
+    return Path(user_folder(), NAME)
+
+
+@contextmanager
+def _connection() -> Iterator[sqlite3.Connection]:
+    if not (path := _path()).exists():
+        path.parent.mkdir(0o700, parents=True, exist_ok=True)
+        path.touch(0o600)
+    try:
+        with closing(sqlite3.connect(path, _PATIENCE_SECONDS, isolation_level=None)) as database:
+            database.executescript(f"PRAGMA synchronous = NORMAL; {_SCHEMA}")
+            yield database
+    except sqlite3.OperationalError as error:
+        raise BreakerError(f"Cannot use {path}: {error}. Check its permissions and the disk.") from None
+    except sqlite3.DatabaseError as error:
+        raise BreakerError(f"{path} is damaged ({error}). Delete it, and run `breaker init`.") from None
