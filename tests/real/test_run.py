@@ -5,11 +5,13 @@ import sys
 import psutil
 import pytest
 
+from tests.real import work
 from tests.real.programs import ALL, CLAUDE, CODEX
 from tests.real.steps import Reply, Shell, Usage
 
 pytestmark = pytest.mark.real
 
+RUN = [sys.executable, "-m", "breaker", "run"]
 # Gemini CLI ends a run itself at five calls that are equal to the letter.
 LOOP = [Shell("echo broken; exit 1", f"Attempt {number}") for number in range(60)]
 
@@ -17,7 +19,7 @@ LOOP = [Shell("echo broken; exit 1", f"Attempt {number}") for number in range(60
 def supervised(program, machine, steps, *options, **more):
     """In a project that is set up in warn mode, so a brake shows that the run's variables reach the hooks."""
     assert machine.breaker("init", "--harness", program.harness).returncode == 0
-    prefix = [sys.executable, "-m", "breaker", "run", *options, "--"]
+    prefix = [*RUN, *options, "--"]
     return program.run(machine, steps, prefix=prefix, **more)
 
 
@@ -66,3 +68,28 @@ def test_a_silent_model_is_a_stall_and_a_slow_tool_is_not(program, machine):
     assert "stalled" in run.stderr
     assert "slept" in run.results()[0]
     assert left_behind(machine) == []
+
+
+@pytest.mark.parametrize("program", [CLAUDE, CODEX], ids=str)
+def test_a_halt_spares_the_healthy_session_of_the_same_script(program, machine):
+    """The healthy one is in a call, which lasts until the looping one has been ended."""
+    waits = Shell("touch waiting; until [ -e ended ]; do sleep 0.1; done; echo carried on")
+    first_steps, loop = [waits], iter(LOOP)
+
+    def step(request):
+        if first_steps:
+            return first_steps.pop()
+        return "Healthy to the end." if request.holds("touch waiting") else next(loop)
+
+    assert machine.breaker("init", "--harness", program.harness).returncode == 0
+    script = '"$0" "$@" & until [ -e waiting ]; do sleep 0.1; done; "$0" "$@"; touch ended; wait'
+    run = program.run(machine, [step] * 60, prefix=[*RUN, "--", "sh", "-c", script])
+    assert (run.returncode, "Healthy to the end." in run.stdout) == (3, True), run
+    assert len(run.requests) <= 12
+    assert left_behind(machine) == []
+
+
+@pytest.mark.parametrize("program", [CLAUDE, CODEX], ids=str)
+def test_installed_hooks_and_the_runs_own_count_a_call_once(program, machine):
+    assert supervised(program, machine, work.errands(3)).returncode == 0
+    assert work.results(machine) == ["ok"] * 3

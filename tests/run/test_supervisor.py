@@ -10,7 +10,7 @@ import sys
 import psutil
 import pytest
 
-from tests.support.agent import breaker_run
+from tests.support.agent import agent, breaker_run
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="adopts orphans and uses a pseudo-terminal")
 
@@ -77,10 +77,11 @@ def test_a_child_from_before_an_exec_is_not_the_runs(machine):
 
 
 def test_parallel_runs_leave_each_other_alone(machine):
-    healthy = "session.session = 'healthy'; print('ready'); input(); print(session.bash('npm test').denied)"
-    with started(breaker_run(healthy), stdin=subprocess.PIPE) as other:
+    healthy = "print('ready'); input(); print(session.bash('npm test').denied)"
+    with started(breaker_run(healthy, session="healthy"), stdin=subprocess.PIPE) as other:
         assert other.stdout.readline() == "ready\n"
-        assert machine.run(*breaker_run("loop(9); time.sleep(100)", "--max-usd", "0.01")).returncode == 3
+        looping = breaker_run("loop(9); time.sleep(100)", "--max-usd", "0.01")
+        assert machine.run(*looping).returncode == 3
         assert other.communicate("\n")[0] == "False\n"
     assert other.returncode == 0
 
@@ -143,14 +144,21 @@ print(signal.sigwait([signal.SIGINT]).name, signal.sigtimedwait([signal.SIGINT],
         assert termios.tcgetattr(terminal) == before
 
 
-def test_missing_hooks_are_said_loudly_before_and_after(machine):
-    done = machine.breaker("run", "--", "true")
-    assert (done.returncode, done.stderr.count("NOT PROTECTED")) == (0, 2)
-
-
-def test_a_pause_is_said_loudly(machine):
-    machine.breaker("pause")
-    assert "NOT PROTECTED while breaker is paused" in machine.breaker("run", "true").stderr
+def test_a_halt_ends_one_session_of_a_script_with_what_it_started(machine):
+    looping = agent(
+        "left = subprocess.check_output('sleep 100 >&- & echo $!', shell=True, env={'ID': 'looping'})\n"
+        "print(int(left), subprocess.Popen(['sleep', '100'], env={}).pid); loop(9); time.sleep(100)",
+        "looping",
+    )
+    healthy = agent("while not os.path.exists('ended'): time.sleep(0.1)\nprint(session.bash('ls').denied)")
+    server = "sleep 100 >/dev/null 2>&1 & echo $!"
+    script = f"({server}); {shlex.join(healthy)} & {shlex.join(looping)}; touch ended; wait"
+    done = machine.breaker("run", "sh", "-c", script)
+    server, orphan, child, denied = done.stdout.split()
+    assert (done.returncode, denied) == (3, "False")
+    assert [alive(pid) for pid in (server, orphan, child)] == [True, False, False]
+    assert "Ended 1 of the run's 2 sessions" in done.stderr
+    os.kill(int(server), signal.SIGKILL)
 
 
 def test_a_command_that_cannot_start(machine):

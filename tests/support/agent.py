@@ -9,7 +9,8 @@ import os, pathlib, signal, subprocess, sys, time, types
 sys.path.insert(0, {str(REPO)!r})
 from tests.support.claude import ClaudeSession
 here = types.SimpleNamespace(root=pathlib.Path.cwd().parent, project=pathlib.Path.cwd())
-session = ClaudeSession(here)
+session = ClaudeSession(here, SESSION)
+session.transcript.write_text('{{}}\\n')
 session.start()
 session.prompt()
 def loop(times):
@@ -18,5 +19,17 @@ def loop(times):
 """
 
 
-def breaker_run(source, *options):
-    return [sys.executable, "-m", "breaker", "run", *options, "--", sys.executable, "-uc", _PRELUDE + source]
+def agent(source, session="session-1"):
+    return [sys.executable, "-uc", f"SESSION = {session!r}{_PRELUDE}{source}"]
+
+
+def breaker_run(source, *options, session="session-1"):
+    return [sys.executable, "-m", "breaker", "run", *options, "--", *agent(source, session)]
+
+
+def on_path(machine, name, source):
+    """Install Python source as a program, and return the environment in which it is found."""
+    (folder := machine.root / "bin").mkdir(exist_ok=True)
+    (folder / name).write_text(f"#!{sys.executable} -u\n{source}")
+    (folder / name).chmod(0o755)
+    return {"PATH": f"{folder}:{machine.env['PATH']}"}

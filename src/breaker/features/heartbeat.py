@@ -1,14 +1,30 @@
 """What each hook tells the `breaker run` that started its agent."""
 
+import os
+import subprocess
 from dataclasses import dataclass, field
+from enum import StrEnum, auto
+from pathlib import Path
 
 from breaker.features.context import Context
 from breaker.model.calls import Kind
-from breaker.model.events import Ended, Interrupted, Stopped
-from breaker.model.incidents import Action
+from breaker.model.events import Attempted, Ended, Interrupted, Stopped
+from breaker.model.incidents import Action, Scope
 from breaker.model.records import encode
+from breaker.model.request import Request
 from breaker.state.history import PendingCall
 from breaker.store import files
+
+# Enough for the shells between a harness and its hook.
+_GENERATIONS = 6
+
+
+class Moment(StrEnum):
+    CALL = auto()
+    """The model asks for a tool."""
+    TURN_END = auto()
+    SESSION_END = auto()
+    OTHER = auto()
 
 
 @dataclass(kw_only=True)
@@ -16,35 +32,36 @@ class Beat:
     harness: str
     session: str
     agent: str = ""
+    moment: Moment = Moment.OTHER
+    lineage: list[int] = field(default_factory=list)
+    """The ids of the hook's process, its parent and so on."""
     running: int = 0
     """Calls that were let through and have not finished."""
-    resting: bool = False
-    """Nothing is expected of the model: the turn is over, or breaker is paused."""
+    paused: bool = False
     transcripts: list[str] = field(default_factory=list)
-    usd: float = 0.0
-    """What the session has spent of its budget."""
     unpriced: list[str] = field(default_factory=list)
     denial: str = ""
     halt: str = ""
     """Why the agent is halted, if it is."""
+    scope: Scope = Scope.LOOP
+    """The halt's."""
 
 
 def beat(run_log: str, context: Context) -> None:
     request, verdict, session = context.request, context.verdict, context.session
-    turn_over = not request.agent and any(
-        isinstance(event, Stopped | Interrupted | Ended) for event in request.events
-    )
     record = Beat(
         harness=request.harness,
         session=request.session,
         agent=request.agent,
+        moment=_moment(request),
+        lineage=_lineage(),
         running=sum(_is_running(attempt) for agent in session.agents.values() for attempt in agent.pending),
-        resting=turn_over or context.config.paused,
+        paused=context.config.paused,
         transcripts=list(request.transcripts.values()),
-        usd=session.ledger.budget_usd,
         unpriced=session.ledger.unpriced,
         denial=verdict.reason if verdict.action == Action.DENY else "",
         halt=verdict.reason if verdict.action == Action.HALT else "",
+        scope=verdict.halt.scope if verdict.halt else Scope.LOOP,
     )
     try:
         with files.open_log(run_log) as log:
@@ -53,6 +70,35 @@ def beat(run_log: str, context: Context) -> None:
         pass  # the run is over, and its agent left something behind
 
 
+def _moment(request: Request) -> Moment:
+    for event in request.events:
+        if isinstance(event, Attempted):
+            return Moment.CALL
+        if isinstance(event, Stopped | Interrupted) and not request.agent:
+            return Moment.TURN_END
+        if isinstance(event, Ended) and not request.agent:
+            return Moment.SESSION_END
+    return Moment.OTHER
+
+
 def _is_running(attempt: PendingCall) -> bool:
     """An edit takes no time, and one that fails may never be reported."""
     return not attempt.denied and (attempt.call.kind != Kind.EDIT or attempt.asked)
+
+
+def _lineage() -> list[int]:
+    """The hook has to look: by the time its beat is read, it and its shell are gone."""
+    found = [os.getpid(), os.getppid()]
+    while len(found) < _GENERATIONS and found[-1] > 1 and (parent := _parent_of(found[-1])):
+        found.append(parent)
+    return found
+
+
+def _parent_of(pid: int) -> int | None:
+    try:
+        if Path("/proc/self/stat").exists():
+            # "pid (name) state parent ...", where the name can hold anything.
+            return int(Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()[1])
+        return int(subprocess.check_output(["/bin/ps", "-o", "ppid=", "-p", str(pid)], timeout=2))
+    except (OSError, ValueError, IndexError, subprocess.SubprocessError):
+        return None

@@ -1,9 +1,9 @@
-"""The processes that a run started, directly or not, and how to end them all and no other."""
+"""The processes that a run started, directly or not, and how to end some or all of them and no other."""
 
 import contextlib
 import ctypes
 import sys
-import time
+from collections.abc import Callable, Iterable
 
 import psutil
 
@@ -11,67 +11,106 @@ from breaker.session import RUN_LOG
 
 PATIENCE_SECONDS = 5
 _PR_SET_CHILD_SUBREAPER = 36
-_POLL_SECONDS = 0.05
+
+Processes = set[psutil.Process]
+"""A `psutil.Process` is never confused with a later one of its id."""
 
 
 class Family:
-    """Make one before the agent starts. A `psutil.Process` is never confused with a later one of its id."""
+    """Make one before the command starts."""
 
     def __init__(self, run_log: str) -> None:
         self._run_log = run_log
         self._self = psutil.Process()
         # After `server & exec breaker run ...`, this process has children that are not the run's.
         self._has_strangers = bool(self._self.children())
-        self._members: set[psutil.Process] = set()
-        self._agent = 0
+        self._members: Processes = set()
+        self._command = 0
         if sys.platform == "linux":  # orphans become this process's children, even from their own sessions
             ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, *map(ctypes.c_ulong, (1, 0, 0, 0)))
 
     def begin_with(self, pid: int) -> None:
-        self._agent = pid
+        self._command = pid
         with contextlib.suppress(psutil.Error):
             self._members.add(psutil.Process(pid))
 
-    def living(self) -> set[psutil.Process]:
-        """Call it now and then: where orphans are not adopted, only those that were seen can be found."""
-        roots = self._members | {child for child in self._self.children() if self._is_ours(child)}
-        found: set[psutil.Process] = set()
-        for root in sorted(roots, key=lambda process: process.pid):
-            if root not in found:
+    def living(self) -> Processes:
+        """Call it often: where orphans are not adopted, only those that were seen can be found."""
+        if self._has_strangers:
+            roots = {child for child in self._self.children() if self._run_log == _env(child).get(RUN_LOG)}
+        else:
+            roots = {self._self}
+        found = _with_descendants([*roots, *self._members]) - {self._self}
+        for process in found:
+            # The command's exit status is for whoever started it.
+            if process.pid != self._command and not is_alive(process):
                 with contextlib.suppress(psutil.Error):
-                    found |= {root, *root.children(recursive=True)}
-        self._members = set(filter(self._is_alive, found))
+                    process.wait(0)
+        self._members = set(filter(is_alive, found))
         return self._members
 
-    def end(self) -> list[int]:
-        """Ask them all to end, then kill what is left. Returns the ids of any that cannot be ended."""
-        for process in self.living():
+    def of_session(self, pid: int, session: str) -> Processes:
+        """A harness's process and its descendants.
+
+        An orphan has lost its place in the tree. It is known by the session's id, in its environment.
+        """
+        members = self.living()
+        if pid == self._command:
+            return members
+        parents = {member.pid for member in members}
+        orphans = (each for each in members if each.pid != self._command and _parent_id(each) not in parents)
+        roots = [each for each in orphans if session in _env(each).values()]
+        return _with_descendants([*roots, *(each for each in members if each.pid == pid)]) & members
+
+
+class Ending:
+    """Asks processes to end, and in time kills what is left."""
+
+    def __init__(self, find: Callable[[], Processes], now: float) -> None:
+        self._find, self._began = find, now
+        self.left = set(find())
+        for process in self.left:
             with contextlib.suppress(psutil.Error):
                 process.terminate()
                 process.resume()  # a stopped process would not hear it
-        # What starts from now on is likely to be cleaning up, so it gets the same time.
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        while self.living() and time.monotonic() < deadline:
-            time.sleep(_POLL_SECONDS)
-        while self.living() and time.monotonic() < deadline + PATIENCE_SECONDS:
-            for process in self._members:
+
+    def advance(self, now: float) -> bool:
+        """Returns whether it is over. What is then `left` cannot be ended."""
+        # What has started meanwhile is likely to be cleaning up, so it gets the same time.
+        self.left = set(filter(is_alive, _with_descendants(self.left) | self._find()))
+        if now - self._began >= PATIENCE_SECONDS:
+            for process in self.left:
                 with contextlib.suppress(psutil.Error):
                     process.kill()
-            time.sleep(_POLL_SECONDS)
-        return sorted(process.pid for process in self._members)
+        return not self.left or now - self._began >= 2 * PATIENCE_SECONDS
 
-    def _is_ours(self, child: psutil.Process) -> bool:
-        try:
-            return not self._has_strangers or child.environ().get(RUN_LOG) == self._run_log
-        except psutil.Error:
-            return False
 
-    def _is_alive(self, process: psutil.Process) -> bool:
-        try:
-            if process.status() != psutil.STATUS_ZOMBIE:
-                return process.is_running()
-            if process.pid != self._agent:  # the agent's exit status is for whoever started it
-                process.wait(0)
-        except psutil.Error:
-            pass
+def is_alive(process: psutil.Process | int) -> bool:
+    try:
+        process = psutil.Process(process) if isinstance(process, int) else process
+        return bool(process.is_running() and process.status() != psutil.STATUS_ZOMBIE)
+    except psutil.Error:
         return False
+
+
+def _with_descendants(roots: Iterable[psutil.Process]) -> Processes:
+    found: Processes = set()
+    for root in roots:
+        if root not in found:
+            with contextlib.suppress(psutil.Error):
+                found |= {root, *root.children(recursive=True)}
+    return found
+
+
+def _parent_id(process: psutil.Process) -> int | None:
+    try:
+        return int(process.ppid())
+    except psutil.Error:
+        return None
+
+
+def _env(process: psutil.Process) -> dict[str, str]:
+    try:
+        return dict(process.environ())
+    except (psutil.Error, OSError):
+        return {}

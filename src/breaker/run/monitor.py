@@ -1,95 +1,156 @@
-"""From a run's heartbeats to the decision to end it. It is told the time, and ends nothing itself."""
+"""From a run's heartbeats to what must be ended, and when. It is told the time, and ends nothing itself."""
 
-import os
 from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
 
-from breaker.features.heartbeat import Beat
-from breaker.model.wording import dollars, duration, quote
+from breaker.features.heartbeat import Beat, Moment
+from breaker.model.incidents import Scope
+from breaker.model.wording import duration, quote
+from breaker.run.outcome import Limits, Outcome, Stop
 
-FIRST_HOOK_SECONDS = 30
 # A halted agent may end by itself, and print its result. After a subagent's halt, its parent gets to reply.
 GRACE_SECONDS = 5
 PARENT_GRACE_SECONDS = 60
-NO_HOOKS = "THIS RUN IS NOT PROTECTED: no hook has fired. `breaker doctor` says why."
+# Transcripts are written late.
+TRANSCRIPT_SECONDS = 3
+
+
+@dataclass
+class Session:
+    latest: Beat
+    process: int | None = None
+    """The harness's: the nearest that two hooks in a row descend from."""
+    first_call_at: float | None = None
+    has_transcript: bool = False
+    ended: bool = False
+
+    @property
+    def awaits_model(self) -> bool:
+        at_rest = self.latest.moment in (Moment.TURN_END, Moment.SESSION_END) or self.latest.paused
+        return not at_rest and not self.ended
+
+
+@dataclass
+class Halt:
+    beat: Beat
+    """The first that told of it."""
+    process: int | None
+    deadline: float
+    turn_ended: bool = False
 
 
 class Monitor:
-    def __init__(
-        self, warn: Callable[[str], None], max_usd: float | None, stall_seconds: float | None
-    ) -> None:
-        self.reason = ""
-        """Why the run counts as halted; empty while it does not."""
+    def __init__(self, limits: Limits, tell: Callable[[str], None]) -> None:
+        self.stop: Stop | None = None
+        self.sessions: dict[str, Session] = {}
+        self.halted: dict[str, str] = {}
+        """Why, for each session that was."""
         self.denial = ""
         """The latest denial."""
-        self.sessions: dict[tuple[str, str], Beat] = {}
-        """The latest beat of each."""
-        self._warn, self._max_usd, self._stall_seconds = warn, max_usd, stall_seconds
+        self._limits, self._tell = limits, tell
         self._clock = self._silent_since = 0.0
-        self._deadline = float("inf")
-        self._spent: dict[tuple[str, str], float] = {}
+        self._halts: dict[tuple[str, int | None], Halt] = {}
         self._sizes: dict[str, int] = {}
-        self._warned: set[str] = set()
+        self._told: set[str] = set()
 
     @property
-    def must_end(self) -> bool:
-        return self._clock >= self._deadline
+    def has_halts_pending(self) -> bool:
+        return bool(self._halts)
 
     def hear(self, beat: Beat) -> None:
-        key = beat.harness, beat.session
-        # A session's first beat holds what it spent before this run, or took over from a cleared session.
-        self._spent[key] = self._spent.get(key, 0) + max(beat.usd - self.sessions.get(key, beat).usd, 0)
-        self.sessions[key] = beat
+        session = self.sessions.setdefault(beat.session, Session(beat))
+        if session.latest is not beat:
+            shared = (pid for pid in beat.lineage if pid in session.latest.lineage)
+            session.process = next(shared, session.process)
+        session.latest, session.ended = beat, False
+        if beat.moment == Moment.CALL and session.first_call_at is None:
+            session.first_call_at = self._clock
         self._silent_since = self._clock
         self._sizes |= {path: 0 for path in beat.transcripts if path not in self._sizes}
         self.denial = beat.denial or self.denial
-        if beat.halt:  # a second one means that the agent takes no notice
-            self._halt(beat.halt, 0 if self.reason else PARENT_GRACE_SECONDS if beat.agent else GRACE_SECONDS)
-        if self._max_usd is not None:
-            self._check_spending(beat, self._max_usd)
+        if beat.halt:
+            self._note_halt(beat, session.process)
+        if beat.paused:
+            self._tell_once("Nothing is braked while breaker is paused. `breaker resume` ends the pause.")
+        for model in beat.unpriced:
+            self._tell_once(
+                f"{quote(model)} has no known price, so it is counted at a cautious one. "
+                "Set `prices` in the config."
+            )
 
     def pass_time(self, seconds: float) -> None:
         self._clock += seconds
-        if not self.sessions:
-            # Without hooks, a tool that runs cannot be told from a model that is silent.
-            if self._clock >= FIRST_HOOK_SECONDS:
-                self._warn_once(NO_HOOKS)
-        elif self._stall_seconds is not None:
-            self._check_silence(self._stall_seconds)
+        if self._limits.max_usd is not None:
+            self._check_transcripts()
+        if self._limits.stall_seconds is not None:
+            self._check_silence(self._limits.stall_seconds)
 
-    def _check_spending(self, beat: Beat, max_usd: float) -> None:
-        """The hook holds each session to the budget. This holds a run of several sessions to it."""
-        for model in beat.unpriced:
-            self._warn_once(
-                f"--max-usd CANNOT COUNT {quote(model)}, which has no price. Set `prices` in the config."
-            )
-        spent = sum(self._spent.values())
-        if len(self._spent) > 1 and spent >= max_usd and beat.running and not beat.resting:
-            fact = f"Its {len(self._spent)} sessions have used about {dollars(spent)} of {dollars(max_usd)}."
-            self._halt(f"breaker halted this run (D5, budget): {fact}", 0)
+    def take_due(self, is_alive: Callable[[int], bool]) -> list[tuple[int, str]]:
+        """The process and id of each halted session that has had its time, unless that stops the run."""
+        due = []
+        for key, halt in list(self._halts.items()):
+            if self._clock < halt.deadline and (halt.process is None or is_alive(halt.process)):
+                continue
+            del self._halts[key]
+            self.sessions[halt.beat.session].ended = True
+            if halt.beat.scope == Scope.RUN:
+                self.stop = self.stop or Stop(Outcome.BUDGET, halt.beat.halt)
+            elif halt.process is None:  # there is no telling its processes from the others
+                self.stop = self.stop or Stop(Outcome.HALTED, halt.beat.halt)
+            else:
+                due.append((halt.process, halt.beat.session))
+        return due
+
+    def finish(self) -> None:
+        """Every agent has exited, so there is nothing left to wait for."""
+        self._limits = Limits(max_usd=self._limits.max_usd)
+        self.pass_time(PARENT_GRACE_SECONDS)
+
+    def _note_halt(self, beat: Beat, process: int | None) -> None:
+        self.halted.setdefault(beat.session, beat.halt)
+        grace = PARENT_GRACE_SECONDS if beat.agent and beat.scope != Scope.RUN else GRACE_SECONDS
+        new = Halt(beat, process, self._clock + grace)
+        halt = self._halts.setdefault((beat.session, process), new)
+        if beat.scope == Scope.RUN != halt.beat.scope:
+            halt.beat = beat
+        # It takes no notice if it tries another call, or goes on after the end of its turn.
+        goes_on = halt is not new and (beat.moment == Moment.CALL or halt.turn_ended)
+        if goes_on and beat.moment != Moment.SESSION_END:
+            halt.deadline = self._clock
+        halt.deadline = min(halt.deadline, new.deadline)
+        halt.turn_ended |= beat.moment == Moment.TURN_END
+
+    def _check_transcripts(self) -> None:
+        """Hooks read what was spent from there, and with none they count nothing."""
+        for session in self.sessions.values():
+            if session.has_transcript or session.first_call_at is None:
+                continue
+            session.has_transcript = any(map(_size, session.latest.transcripts))
+            if not session.has_transcript and self._clock - session.first_call_at >= TRANSCRIPT_SECONDS:
+                reason = (
+                    f"A session of {session.latest.harness} writes no transcript, so --max-usd cannot count "
+                    "what it spends. Let it save its sessions, or leave --max-usd out."
+                )
+                self.stop = self.stop or Stop(Outcome.UNPROTECTED, reason)
 
     def _check_silence(self, limit: float) -> None:
         sizes = {path: _size(path) for path in self._sizes}
-        beats = self.sessions.values()
-        awaited = [beat for beat in beats if not beat.resting]
+        awaited = [session.latest for session in self.sessions.values() if session.awaits_model]
         if sizes != self._sizes or not awaited or any(beat.running for beat in awaited):
             self._sizes, self._silent_since = sizes, self._clock
         elif self._clock - self._silent_since >= limit:
-            self._halt(
-                f"The run stalled: the model was silent for {duration(limit)}, with no tool running.", 0
-            )
+            reason = f"The run stalled: the model was silent for {duration(limit)}, with no tool running."
+            self.stop = self.stop or Stop(Outcome.STALLED, reason)
 
-    def _halt(self, reason: str, grace: float) -> None:
-        self.reason = self.reason or reason
-        self._deadline = min(self._deadline, self._clock + grace)
-
-    def _warn_once(self, text: str) -> None:
-        if text not in self._warned:
-            self._warned.add(text)
-            self._warn(text)
+    def _tell_once(self, text: str) -> None:
+        if text not in self._told:
+            self._told.add(text)
+            self._tell(text)
 
 
 def _size(path: str) -> int:
     try:
-        return os.path.getsize(path)
+        return Path(path).stat().st_size
     except (OSError, ValueError):
         return 0

@@ -1,32 +1,72 @@
-"""What would leave a run unprotected, as far as that is known before it starts."""
+"""Before an agent starts: give it breaker's hooks for this run, or refuse what would leave it unguarded."""
 
 import os
+import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 from breaker.errors import BreakerError
-from breaker.harnesses import NAMES, presence
-from breaker.install.plugins import is_enabled
+from breaker.harnesses import presence
+from breaker.install import doctor, plugins, runtime
 from breaker.model.incidents import Detector
+from breaker.run.launches import Launch, recognise
+from breaker.run.outcome import Limits, Unprotected
 from breaker.store import config as config_store
 from breaker.store import pause
+from breaker.store.paths import find_project
 
 
-def check(project: Path, command: list[str], max_usd: float | None, now: float) -> list[str]:
-    """Returns warnings. What is certain to defeat the run's brake is refused."""
+def check(project: Path, limits: Limits, now: float) -> list[str]:
+    """Refuses what would defeat the brake for any command. Returns notes for the person."""
     config = config_store.load(project)
-    if max_usd is not None and not config.enabled(Detector.BUDGET):
+    if limits.max_usd is not None and not config.enabled(Detector.BUDGET):
         raise BreakerError("--max-usd needs the budget detector: run `breaker config set enabled.D5 true`.")
-    warnings = []
     if pause.covers(project, pause.EVERY_SESSION, now):
-        warnings.append("THIS RUN IS NOT PROTECTED while breaker is paused. `breaker resume` ends the pause.")
-    if not _has_hooks(project, os.path.basename(command[0])):
-        warnings.append("THIS RUN IS NOT PROTECTED: no hooks are installed. `breaker init` installs them.")
-    return warnings
+        raise Unprotected("breaker is paused in this project. `breaker resume` ends the pause.")
+    return []
 
 
-def _has_hooks(project: Path, program: str) -> bool:
-    """Behind a script or a wrapper there can be any harness."""
-    installed = presence.installed(project) if presence.has_runtime() else {}
-    return any(
-        name in installed or is_enabled(name, project) for name in ([program] if program in NAMES else NAMES)
+def protected(command: list[str], run_folder: Path, capped: bool, tell: Callable[[str], None]) -> list[str]:
+    """The command, with the options that give it the hooks if it is a harness. It changes no settings."""
+    _install_runtime()
+    launch = recognise(command)
+    if not launch or not launch.starts_session:
+        return command
+    if obstacle := launch.obstacle(os.environ, capped):
+        raise Unprotected(obstacle)
+    name, here = launch.harness, Path.cwd()
+    options = launch.adapter.hook_options(
+        launch.words,
+        presence.setup(name).entries(runtime.command(name)),
+        Path(tempfile.mkdtemp(dir=run_folder)),
+        installed=name in presence.installed(here),
+        plugin=plugins.is_enabled(name, here),
     )
+    if options is None and (obstacle := _against_installed(launch, here)):
+        raise Unprotected(obstacle)
+    if option := launch.adapter.hides_spending(launch.words):
+        tell(f"With {option}, spending cannot be counted: loops are braked, but no budget holds.")
+    program = command[: len(command) - len(launch.arguments)]
+    return [*program, *(options or []), *launch.arguments]
+
+
+def _install_runtime() -> None:
+    try:
+        if not runtime.is_current():
+            runtime.install()
+    except (OSError, BreakerError) as error:
+        raise Unprotected(
+            f"The hook's code cannot be installed: {error}. Set HOME to a writable folder."
+        ) from None
+
+
+def _against_installed(launch: Launch, here: Path) -> str:
+    """Why the harness would not run the hooks in its settings."""
+    project = find_project(here)
+    scopes = presence.installed(project).get(launch.harness)
+    if not scopes:
+        return f"{launch.title} has no hooks of breaker's. Run `breaker init --harness {launch.harness}`."
+    found = [
+        doctor.obstacles(launch.harness, project, None if each == "user" else project) for each in scopes
+    ]
+    return " ".join(found[0]) if all(found) else ""

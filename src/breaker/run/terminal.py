@@ -6,8 +6,10 @@ import signal
 import sys
 import time
 from collections.abc import Iterator
+from typing import NoReturn, Self
 
 _NAMES = "SIGINT", "SIGQUIT", "SIGTERM", "SIGHUP", "SIGUSR1", "SIGUSR2", "SIGBREAK"
+_KILLED = 128
 _FROM_KEYS = {"SIGINT", "SIGQUIT", "SIGBREAK"}
 
 
@@ -19,8 +21,16 @@ class Signals:
         # One that is ignored, as under nohup, has to stay so for the agent to inherit that.
         self._heard = [number for number in known if signal.getsignal(number) != signal.SIG_IGN]
         self._pending: list[int] = []
-        for number in self._heard:
-            signal.signal(number, self._note)
+
+    def __enter__(self) -> Self:
+        self._handlers = {number: signal.signal(number, self._note) for number in self._heard}
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        if sys.platform == "linux":  # or the next command would inherit the mask
+            signal.pthread_sigmask(signal.SIG_UNBLOCK, self._heard)
+        for number, handler in self._handlers.items():
+            signal.signal(number, handler)
 
     def wait(self, seconds: float) -> list[int]:
         """Sleep, and return the signals to pass on. Not before the agent starts: masks are inherited."""
@@ -57,12 +67,13 @@ def settings_kept() -> Iterator[None]:
             termios.tcsetattr(0, termios.TCSANOW, saved)
 
 
-def die_of_interrupt() -> None:
-    """After Ctrl-C, a shell leaves its loop or script only if the command died of the signal."""
-    if sys.platform != "win32":
+def exit_as(status: int) -> NoReturn:
+    """Below zero is the signal that the command died of."""
+    # After Ctrl-C, a shell leaves its loop or script only if the command died of the signal.
+    if status == -signal.SIGINT:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
-        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
         signal.raise_signal(signal.SIGINT)
+    sys.exit(status if status >= 0 else _KILLED - status)
 
 
 def _is_key(number: int) -> bool:

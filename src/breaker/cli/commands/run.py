@@ -6,6 +6,7 @@ import typer
 
 from breaker.cli.options import current_project
 from breaker.cli.output import complain
+from breaker.run.outcome import UNPROTECTED_STATUS, Limits, Unprotected
 
 PANEL = "Integrate"
 # Whatever follows the agent's name is the agent's, with or without `--`.
@@ -44,10 +45,19 @@ def command(
 ) -> None:
     """Run an agent in brake mode; end it and exit 3 if breaker halts it.
 
+    It needs no `init` for Claude Code or Codex, and exits 4 rather than run unprotected.
+
     Example: breaker run --max-usd 5 -- claude -p "Fix the failing tests"
     """
-    from breaker.run import preflight, supervisor
+    # On demand: `breaker --help` loads every command, and should not wait for psutil and the adapters.
+    from breaker.run import preflight, supervisor, terminal
 
-    for warning in preflight.check(current_project(), agent, max_usd, time.time()):
-        _tell(warning)
-    raise typer.Exit(supervisor.run(agent, max_usd, stall and stall * 60, _tell))
+    limits = Limits(max_usd=max_usd, stall_seconds=stall and stall * 60)
+    try:
+        for note in preflight.check(current_project(), limits, time.time()):
+            _tell(note)
+        result = supervisor.run(agent, limits, _tell)
+    except Unprotected as error:
+        _tell(f"Nothing was started, as the run would be unprotected. {error}")
+        raise typer.Exit(UNPROTECTED_STATUS) from None
+    terminal.exit_as(result.status)
