@@ -93,3 +93,16 @@ def test_a_halt_spares_the_healthy_session_of_the_same_script(program, machine):
 def test_installed_hooks_and_the_runs_own_count_a_call_once(program, machine):
     assert supervised(program, machine, work.errands(3)).returncode == 0
     assert work.results(machine) == ["ok"] * 3
+
+
+@pytest.mark.parametrize("program", [CLAUDE, CODEX], ids=str)
+def test_the_cap_ends_a_script_of_cheap_sessions_with_an_incident_and_a_handoff(program, machine):
+    assert machine.breaker("init", "--harness", program.harness).returncode == 0
+    script = 'for n in 1 2 3 4 5 6 7 8 9; do "$0" "$@"; done; touch went-on'
+    prefix = [*RUN, "--max-usd", "1", "--", "sh", "-c", script]
+    session = [Reply([Shell("sleep 0.5")], usage=Usage(output=18_000)), "Done."]
+    run = program.run(machine, session * 9, prefix=prefix)
+    assert (run.returncode, (machine.project / "went-on").exists()) == (3, False), run
+    assert len(run.requests) <= 7
+    assert "halt" in work.actions(machine)
+    assert list((machine.state / "handoffs").glob("*.md"))

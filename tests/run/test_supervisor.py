@@ -161,6 +161,13 @@ def test_a_halt_ends_one_session_of_a_script_with_what_it_started(machine):
     os.kill(int(server), signal.SIGKILL)
 
 
+def test_what_the_config_asks_for_in_vain_is_said_at_the_start(machine):
+    machine.write_config(mode="loud")
+    done = machine.run(*breaker_run("print('started', file=sys.stderr); loop(7)"))
+    assert done.returncode == 3
+    assert done.stderr.index("That key is ignored") < done.stderr.index("started")
+
+
 def test_a_command_that_cannot_start(machine):
     done = machine.breaker("run", "--", "no-such-agent")
     assert done.returncode == 127
@@ -170,7 +177,6 @@ def test_a_command_that_cannot_start(machine):
 @pytest.mark.parametrize(
     ("config", "options"),
     [
-        ({"mode": "loud"}, []),
         ({"enabled": {"D5": False}}, ["--max-usd", "5"]),
         ({}, ["--max-usd", "nan"]),
         ({}, ["--stall", "0"]),

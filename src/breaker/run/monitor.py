@@ -8,6 +8,7 @@ from breaker.features.heartbeat import Beat, Moment
 from breaker.model.incidents import Scope
 from breaker.model.wording import duration, quote
 from breaker.run.outcome import Limits, Outcome, Stop
+from breaker.spend.prices import CAUTIOUS_IN_WORDS
 
 # A halted agent may end by itself, and print its result. After a subagent's halt, its parent gets to reply.
 GRACE_SECONDS = 5
@@ -34,7 +35,7 @@ class Session:
 @dataclass
 class Halt:
     beat: Beat
-    """The first that told of it."""
+    """The first that told of it, or one that tells of the run's cap."""
     process: int | None
     deadline: float
     turn_ended: bool = False
@@ -75,8 +76,8 @@ class Monitor:
             self._tell_once("Nothing is braked while breaker is paused. `breaker resume` ends the pause.")
         for model in beat.unpriced:
             self._tell_once(
-                f"{quote(model)} has no known price, so it is counted at a cautious one. "
-                "Set `prices` in the config."
+                f"{quote(model)} has no known price, so it is counted at {CAUTIOUS_IN_WORDS}. "
+                "`breaker config set prices` gives it the right one."
             )
 
     def pass_time(self, seconds: float) -> None:
@@ -112,7 +113,7 @@ class Monitor:
         grace = PARENT_GRACE_SECONDS if beat.agent and beat.scope != Scope.RUN else GRACE_SECONDS
         new = Halt(beat, process, self._clock + grace)
         halt = self._halts.setdefault((beat.session, process), new)
-        if beat.scope == Scope.RUN != halt.beat.scope:
+        if beat.scope == Scope.RUN and halt.beat.scope != Scope.RUN:
             halt.beat = beat
         # It takes no notice if it tries another call, or goes on after the end of its turn.
         goes_on = halt is not new and (beat.moment == Moment.CALL or halt.turn_ended)

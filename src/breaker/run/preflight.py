@@ -11,19 +11,19 @@ from breaker.install import doctor, plugins, runtime
 from breaker.model.incidents import Detector
 from breaker.run.launches import Launch, recognise
 from breaker.run.outcome import Limits, Unprotected
-from breaker.store import config as config_store
+from breaker.store import limits as stored_limits
 from breaker.store import pause
 from breaker.store.paths import find_project
 
 
 def check(project: Path, limits: Limits, now: float) -> list[str]:
     """Refuses what would defeat the brake for any command. Returns notes for the person."""
-    config = config_store.load(project)
-    if limits.max_usd is not None and not config.enabled(Detector.BUDGET):
+    in_force = stored_limits.load(project)
+    if limits.max_usd is not None and not in_force.config.enabled(Detector.BUDGET):
         raise BreakerError("--max-usd needs the budget detector: run `breaker config set enabled.D5 true`.")
     if pause.covers(project, pause.EVERY_SESSION, now):
         raise Unprotected("breaker is paused in this project. `breaker resume` ends the pause.")
-    return []
+    return in_force.notes
 
 
 def protected(command: list[str], run_folder: Path, capped: bool, tell: Callable[[str], None]) -> list[str]:
