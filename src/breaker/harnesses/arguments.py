@@ -8,6 +8,6 @@ def number(value: object) -> int:
 
 
 def line_range(first: object, last: object) -> tuple[int, int]:
-    """The start and count that `core.calls.read_call` takes. A missing or negative end is the file's."""
+    """The start and count that `describe.calls.read_call` takes. A missing or negative end is the file's."""
     start = number(first)
     return start, max(number(last) - max(start, 1) + 1, 0)

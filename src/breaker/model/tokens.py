@@ -1,10 +1,11 @@
 """Token counts: of one message, or summed over many."""
 
+import operator
 from dataclasses import dataclass
 from typing import Any
 
 
-@dataclass(frozen=True)
+@dataclass
 class Tokens:
     input: int = 0
     """Without cache reads and writes."""
@@ -38,14 +39,14 @@ class Tokens:
         return self.total > 0
 
     def __add__(self, other: "Tokens") -> "Tokens":
-        return Tokens(*(mine + theirs for mine, theirs in self._pairs(other)))
+        return Tokens(*map(operator.add, vars(self).values(), vars(other).values()))
 
-    def above(self, other: "Tokens") -> "Tokens":
-        """By how much each count exceeds the other's."""
-        return Tokens(*(max(mine - theirs, 0) for mine, theirs in self._pairs(other)))
+    def __sub__(self, other: "Tokens") -> "Tokens":
+        return Tokens(*map(operator.sub, vars(self).values(), vars(other).values()))
 
-    def _pairs(self, other: "Tokens") -> "zip[tuple[int, int]]":
-        return zip(vars(self).values(), vars(other).values(), strict=True)
+    def largest(self, other: "Tokens") -> "Tokens":
+        """A message can be reported more than once, and its largest counts hold."""
+        return Tokens(*map(max, vars(self).values(), vars(other).values()))
 
 
 def token_count(reported: Any) -> int:

@@ -56,12 +56,13 @@ class Ledger:
 
     def add(self, spent: Spent, prices: Prices) -> None:
         counted = self.latest.pop(spent.message, Tokens())
-        added = spent.tokens.above(counted)  # a message can be reported twice
+        whole = counted.largest(spent.tokens)
+        added = whole - counted
         if spent.message:
-            self._remember(spent, counted + added)
+            self._remember(spent, whole)
         self.tokens += added
         if added:
-            old, new = (cost(spent.model, tokens, prices, spent.at) for tokens in (counted, counted + added))
+            old, new = (cost(spent.model, tokens, prices, spent.at) for tokens in (counted, whole))
             if old is not None and new is not None:
                 self.usd += new - old
             else:

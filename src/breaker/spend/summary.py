@@ -164,7 +164,7 @@ class Tally:
         self._copying.discard(spent.agent)
         first = self._messages.setdefault(spent.message or len(self._messages), spent)
         if first.tokens != spent.tokens:
-            largest = first.tokens + spent.tokens.above(first.tokens)
+            largest = first.tokens.largest(spent.tokens)
             self._messages[spent.message] = replace(first, tokens=largest)
         if not spent.agent:
             summary.model = spent.model or summary.model

@@ -1,9 +1,9 @@
 """Claude Code's hook payloads, and the replies that it obeys."""
 
-import os
 from collections.abc import Mapping
 from typing import Any
 
+from breaker.harnesses import transcript_files
 from breaker.harnesses.claude import guard, tools
 from breaker.harnesses.protocol import Payload
 from breaker.model import events
@@ -126,17 +126,5 @@ def _finished(entry: Payload, payload: Payload, now: float, agent: str) -> event
 
 
 def _transcripts(payload: Payload) -> dict[str, str]:
-    """The session's file, and its subagents' files in the folder of the same name."""
-    if not (main := payload.get("transcript_path")):
-        return {}
-    found = {"": main}
-    folders = list(filter(os.path.isdir, [os.path.join(main.removesuffix(".jsonl"), "subagents")]))
-    while folders:
-        for entry in os.scandir(folders.pop()):
-            if entry.name.startswith("agent-") and entry.name.endswith(".jsonl"):
-                found[entry.name.removeprefix("agent-").removesuffix(".jsonl")] = entry.path
-            elif entry.is_dir(follow_symlinks=False):
-                folders.append(entry.path)
-    if own := payload.get("agent_transcript_path"):
-        found[payload["agent_id"]] = own
-    return found
+    own = {payload["agent_id"]: path} if (path := payload.get("agent_transcript_path")) else {}
+    return transcript_files("claude", payload.get("transcript_path")) | own

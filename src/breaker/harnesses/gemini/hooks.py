@@ -3,9 +3,9 @@
 Calls have no ids, and those of a subagent look like the main agent's.
 """
 
-import os
 from collections.abc import Mapping
 
+from breaker.harnesses import transcript_files
 from breaker.harnesses.gemini import tools
 from breaker.harnesses.protocol import Payload
 from breaker.model import events
@@ -30,7 +30,7 @@ def parse(payload: Payload, env: Mapping[str, str], now: float) -> Request | Non
         session=payload["session_id"],
         folder=payload["cwd"],
         events=found,
-        transcripts=_transcripts(payload),
+        transcripts=transcript_files("gemini", payload.get("transcript_path")),
         context_bytes=1 << 16,
         model_hears=payload["hook_event_name"] in _MODEL_HEARS,
     )
@@ -87,13 +87,3 @@ def _events(payload: Payload) -> list[events.Event]:
 def _typed(prompt: str) -> str:
     """Without what other hooks put in front of a headless run's prompt."""
     return prompt.partition("</hook_context>")[2].lstrip() if prompt.startswith("<hook_context>") else prompt
-
-
-def _transcripts(payload: Payload) -> dict[str, str]:
-    """The session's file, and its subagents' files in the folder named after the session."""
-    if not (main := payload.get("transcript_path")):
-        return {}
-    folder = os.path.join(os.path.dirname(main), payload["session_id"])
-    names = os.listdir(folder) if os.path.isdir(folder) else []
-    own = (name for name in sorted(names) if name.endswith(".jsonl"))
-    return {"": main} | {name.removesuffix(".jsonl"): os.path.join(folder, name) for name in own}
