@@ -1,0 +1,47 @@
+"""How many calls of real sessions wait for Python: `python -m bench.calm TRANSCRIPT...`.
+
+It also counts the brakes that the background would have let pass, which must be none.
+"""
+
+import sys
+from collections import Counter
+
+from breaker.detect.calm import is_calm
+from breaker.engine.fold import fold
+from breaker.harnesses.transcripts import Transcript
+from breaker.model.config import resolve
+from breaker.model.events import Attempted, Finished, Prompted
+from breaker.state.session import Session
+
+CONFIG = resolve({"preset": "unattended"})
+
+
+def follow(path: str) -> Counter[str]:
+    """A call waits if either of its hooks does. Those of one reply are taken to come one by one."""
+    session, counts, waited = Session(), Counter[str](), set()
+    calm = [False, False]  # as of the last two hooks: the earlier one holds while the later is handled
+    for event in Transcript(path).events():
+        verdict, _ = fold(session, [event], CONFIG)
+        if isinstance(event, Attempted | Finished):
+            counts["calls"] += isinstance(event, Attempted)
+            if not calm[-1]:
+                waited.add((event.agent, event.call.number))
+            if verdict.stops_call:
+                counts["brakes"] += 1
+                counts["late"] += any(calm)
+        if isinstance(event, Attempted | Finished | Prompted):
+            now = is_calm(session, CONFIG) and not verdict.context
+            calm = [now, now] if isinstance(event, Prompted) else [calm[-1], now]
+    return counts + Counter(waited=len(waited))
+
+
+def main(paths: list[str]) -> None:
+    total = sum(map(follow, paths), Counter[str]())
+    print(
+        f"{total['waited']:,} of {total['calls']:,} calls wait for Python ({total['waited'] / total['calls']:.1%})"
+    )
+    print(f"{total['late']:,} of {total['brakes']:,} brakes could come late")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
