@@ -37,9 +37,8 @@ def follow(path: str) -> Counter[str]:
 
 def main(paths: list[str]) -> None:
     total = sum(map(follow, paths), Counter[str]())
-    print(
-        f"{total['waited']:,} of {total['calls']:,} calls wait for Python ({total['waited'] / total['calls']:.1%})"
-    )
+    waited, calls = total["waited"], total["calls"]
+    print(f"{waited:,} of {calls:,} calls wait for Python ({waited / calls:.1%})")
     print(f"{total['late']:,} of {total['brakes']:,} brakes could come late")
 
 

@@ -34,6 +34,14 @@ LARGE_RESULT = "".join(f"\ncompiling unit {n} of module {n % 97} took {n % 13}ms
 ]
 
 
+def hook_wait(machine: Machine, argv: list[str], payload: Payload) -> float:
+    """Afterwards the background is given its time, as a model that thinks would give it."""
+    seconds = timed(machine, argv, json.dumps(payload).encode())
+    while list(machine.home.glob(".histori/calm/*.[12]")):
+        time.sleep(0.005)
+    return seconds
+
+
 class Setting:
     """A project with the hooks installed, and one session in it."""
 
@@ -60,7 +68,7 @@ class Setting:
         return ["/bin/sh", "-c", self.hooks[event][0]["hooks"][0]["command"]]
 
     def deliver(self, payload: Payload) -> float:
-        return timed(self.machine, self.argv(payload["hook_event_name"]), json.dumps(payload).encode())
+        return hook_wait(self.machine, self.argv(payload["hook_event_name"]), payload)
 
     def event(self, name: str, **fields: str) -> Case:
         return lambda: self.deliver(self.session.payload(name, **fields))
@@ -75,7 +83,7 @@ def plugin(stack: ExitStack) -> Worker:
     machine = stack.enter_context(scratch_machine())
     machine.env["CLAUDE_PLUGIN_ROOT"] = str(REPO)
     argv = hook_command(REPO)[-3:]
-    return Worker(ClaudeSession(machine), lambda payload: timed(machine, argv, json.dumps(payload).encode()))
+    return Worker(ClaudeSession(machine), lambda payload: hook_wait(machine, argv, payload))
 
 
 def per_call(worker: Worker, hooks: slice = slice(2), padding: str = "") -> Case:
@@ -93,6 +101,8 @@ def idle_node(machine: Machine) -> Worker:
 def main(rounds: int) -> None:
     with ExitStack() as stack:
         short, events, large = Setting(stack), Setting(stack), Setting(stack)
+        strict = Setting(stack)
+        strict.machine.configure(strict=True, enabled={"D1": False, "D3": False, "D4": False})
         grown = {
             "At call 10,000": Setting(stack, calls=10_000),
             "With a 100 MB transcript": Setting(stack, megabytes=100),
@@ -101,6 +111,7 @@ def main(rounds: int) -> None:
         against_node = {
             "Two idle Node hooks": per_call(idle_node(short.machine)),
             "breaker": per_call(short.worker),
+            "breaker, in a session that is not calm": per_call(strict.worker),
             "breaker as a plugin": per_call(plugin(stack)),
         }
         by_size = {name: per_call(setting.worker) for name, setting in grown.items()}
@@ -116,7 +127,7 @@ def main(rounds: int) -> None:
             "Stop": events.event("Stop"),
         }
         times = medians(against_node | by_size | by_event, rounds)
-        for setting in short, events, large, *grown.values():
+        for setting in short, strict, events, large, *grown.values():
             setting.check()
         print_machine()
         node_version = subprocess.check_output([NODE, "--version"], text=True).strip()
@@ -129,6 +140,7 @@ def main(rounds: int) -> None:
 
 def print_memory(setting: Setting) -> None:
     def measure(payload: Payload) -> float:
+        shutil.rmtree(setting.machine.home / ".histori/calm")  # so that the hook runs in the foreground
         return peak_megabytes(setting.machine, setting.argv(payload["hook_event_name"]), json.dumps(payload))
 
     setting.worker.deliver = measure

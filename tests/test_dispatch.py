@@ -113,7 +113,8 @@ def test_what_the_background_has_to_say_comes_with_the_next_hook(machine):
     machine.configure(preset="unattended", budget={"softPct": 1})
     agent = session(machine)
     agent.spend(output_tokens=100_000)
-    assert not agent.before(entry := agent.entry("Bash", command="ls"))
+    entry = agent.entry("Bash", command="ls")
+    assert not agent.before(entry)
     settle()
     reply = agent.after((entry, "a.py"))
     assert "$2.00 of its $200.00" in reply.context and "$2.00" in reply.notice

@@ -7,7 +7,7 @@ import resource
 import shlex
 import shutil
 import subprocess
-import time
+import sys
 
 import pytest
 
@@ -93,14 +93,28 @@ def test_a_lock_that_is_never_released_costs_no_record(agent):
     assert finished_calls(agent) == [1, 2, 3, 4]
 
 
-def test_kills_at_any_moment(agent):
-    agent.bash("ls", "a")
-    for number in range(25):
-        with start_batch(agent, number) as process:
-            time.sleep(number * 0.003)
-            process.kill()
-    assert finished_calls(agent)[0] == 1
-    assert fail(agent, 4).denied
+KILLED_HOOK = """
+import os, sys
+from breaker.hook import main
+left = [int(sys.argv[1])]
+def watch(frame, event, function):
+    if event == "c_call" and function.__qualname__ == "FileIO.write":
+        left[0] -= 1
+        if not left[0]:
+            os._exit(9)
+sys.setprofile(watch)
+main("claude")
+"""
+
+
+@pytest.mark.parametrize("write", [1, 2])
+def test_a_kill_before_the_journal_or_the_checkpoint_is_written(agent, machine, write):
+    fail(agent, 2)
+    entry = agent.entry("Bash", command="ls") | {"tool_response": "a.py"}
+    payload = json.dumps(agent.payload("PostToolBatch", tool_calls=[entry]))
+    assert machine.run(sys.executable, "-c", KILLED_HOOK, write, stdin=payload).returncode == 9
+    assert not fail(agent) and fail(agent).denied
+    assert len(finished_calls(agent)) == agent.state().calls == 3 + write
 
 
 @pytest.mark.parametrize("damage", ["torn journal", "torn checkpoint", "no checkpoint", "old checkpoint"])
@@ -203,10 +217,10 @@ def test_state_deleted_in_the_middle_of_a_call(machine):
     assert (finished_calls(agent), errors(machine)) == ([1], [])
 
 
-def test_a_clock_that_jumps_causes_no_trip(agent, monkeypatch):
+def test_a_clock_that_jumps_causes_no_incident(agent):
     agent.command = None
     for number, now in enumerate([2e9, 1e9, 2e9, 0.0, 1e9]):
-        monkeypatch.setattr(time, "time", lambda now=now: now)
+        agent.clock = lambda now=now: now
         assert not agent.bash("git status", f"{number // 2} files changed")
     assert fail(agent, 4).denied
 

@@ -20,8 +20,9 @@ def run(laps, lap):
 
 
 class TestRealLoops:
-    def test_a1_an_install_that_times_out_in_a_subagent(self, agent, monkeypatch):
-        clock, child = Clock(monkeypatch), agent.subagent("child")
+    def test_a1_an_install_that_times_out_in_a_subagent(self, agent):
+        clock = agent.clock = Clock()
+        child = agent.subagent("child")
         moved = "Command did not complete within its 120s timeout and was moved to the background (ID: b{}k)."
         run(8, lambda n: clock.slow_bash(child, 120, "npm install", moved.format(n)))
         assert actions(agent) == ["deny", "deny", "halt"]

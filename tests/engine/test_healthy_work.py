@@ -183,8 +183,9 @@ def test_a_remedy_that_answers_a_denial_lets_the_call_run(machine):
     assert not agent.bash("pytest", "8 passed")
 
 
-def test_calls_of_one_reply_that_fail_alike_are_one_attempt(machine, monkeypatch):
-    clock, agent = Clock(monkeypatch), Looper(machine)
+def test_calls_of_one_reply_that_fail_alike_are_one_attempt(machine):
+    clock = Clock()
+    agent = Looper(machine, clock=clock)
     entries = [agent.entry("Bash", command=f"gh issue view {n}") for n in range(8)]
     for entry in entries:
         agent.before(entry)

@@ -70,15 +70,17 @@ def test_distinct_calls_with_little_to_say_are_healthy(machine, call):
 @pytest.mark.parametrize(
     ("margin", "asking", "trips"), [(-1, False, False), (1, False, True), (1, True, False)]
 )
-def test_time_spent_on_waste(machine, monkeypatch, preset, minutes, margin, asking, trips):
-    clock, agent = Clock(monkeypatch), Looper(machine, preset, only="D4")
+def test_time_spent_on_waste(machine, preset, minutes, margin, asking, trips):
+    clock = Clock()
+    agent = Looper(machine, preset, only="D4", clock=clock)
     for _ in range(3):  # the first is progress
         assert not clock.slow_bash(agent, minutes * 30 + margin, "./job", "stalled", asking)
     assert bool(agent.bash("./job", "stalled")) == trips
 
 
-def test_neither_slow_progress_nor_idleness_is_waste(machine, monkeypatch):
-    clock, agent = Clock(monkeypatch), Looper(machine, only="D4")
+def test_neither_slow_progress_nor_idleness_is_waste(machine):
+    clock = Clock()
+    agent = Looper(machine, only="D4", clock=clock)
     for number in range(4):
         clock.slow_bash(agent, 900, "./job", f"step {number}")
     for _ in range(4):
@@ -104,8 +106,9 @@ def test_strict_counts_every_call_of_the_turn(machine, preset, calls):
 
 
 @pytest.mark.parametrize(("preset", "minutes"), [("assisted", 15), ("unattended", 10)])
-def test_strict_counts_every_minute_of_the_turn(machine, monkeypatch, preset, minutes):
-    clock, agent = Clock(monkeypatch), Looper(machine, preset, strict=True)
+def test_strict_counts_every_minute_of_the_turn(machine, preset, minutes):
+    clock = Clock()
+    agent = Looper(machine, preset, strict=True, clock=clock)
     clock.now += minutes * 60 - 1
     assert not agent.edit()
     clock.now += 2

@@ -139,12 +139,11 @@ def test_a_cleared_session_that_is_resumed_can_be_cleared_again(agent, machine):
     assert HANDOFF in ClaudeSession(machine, "third").start("clear").context
 
 
-def test_an_unrelated_session_gets_none(agent, machine, monkeypatch):
+def test_an_unrelated_session_gets_none(agent, machine):
     write_handoff(agent)
     assert not ClaudeSession(machine, "fresh").start()
     days_later = time.time() + 3 * 86400
-    monkeypatch.setattr(time, "time", lambda: days_later)
-    assert not ClaudeSession(machine, "later").start("clear")
+    assert not ClaudeSession(machine, "later", clock=lambda: days_later).start("clear")
 
 
 def test_a_halt_writes_its_own_which_is_offered_and_not_injected(agent, machine, snapshot):

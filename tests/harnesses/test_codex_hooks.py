@@ -63,10 +63,10 @@ def test_this_turns_failed_mcp_calls_get_their_results_at_the_next_hook(rollout)
     assert rollout.results("pre_shell_ok") == [("broke", "failed")]
 
 
-def test_a_failed_patch_gets_its_result_and_a_later_patch_does_not(machine, rollout, monkeypatch):
+def test_a_failed_patch_gets_its_result_and_a_later_patch_does_not(machine, rollout):
     def attempt(call_id, seconds_after_the_failure):
-        monkeypatch.setattr("time.time", lambda: parse_time(WRITTEN) + seconds_after_the_failure)
-        hook.respond("codex", rollout.payload("pre_patch_via_shell_outer", tool_use_id=call_id), time.time())
+        now = parse_time(WRITTEN) + seconds_after_the_failure
+        hook.respond("codex", rollout.payload("pre_patch_via_shell_outer", tool_use_id=call_id), now)
 
     attempt("early", -1)
     error = "Script error:\napply_patch verification failed: Failed to find expected lines"
@@ -112,10 +112,10 @@ def test_a_failed_mcp_call_counts_once_however_busy_the_subagents_are(machine, r
     assert results(machine).count("failed") == 1
 
 
-def test_the_same_words_typed_again_in_one_turn_end_a_halt_again(machine, rollout, monkeypatch):
+def test_the_same_words_typed_again_in_one_turn_end_a_halt_again(machine, rollout):
     machine.configure(preset="unattended")
     for minute in range(2):
-        monkeypatch.setattr("time.time", lambda minute=minute: 1e9 + 60 * minute)
-        hook.respond("codex", rollout.payload("user_prompt_submit", prompt="go on"), time.time())
+        now = 1e9 + 60 * minute
+        hook.respond("codex", rollout.payload("user_prompt_submit", prompt="go on"), now)
         calls = (rollout.payload("pre_shell_ok", tool_use_id=f"{minute}-{number}") for number in range(6))
-        assert [bool(hook.respond("codex", call, time.time())) for call in calls] == [False] * 3 + [True] * 3
+        assert [bool(hook.respond("codex", call, now)) for call in calls] == [False] * 3 + [True] * 3

@@ -13,8 +13,8 @@ _fresh = itertools.count(1)
 class Looper(ClaudeSession):
     """`trips` has each incident as (call, detector, action)."""
 
-    def __init__(self, machine, preset="unattended", only="", **config):
-        super().__init__(machine)
+    def __init__(self, machine, preset="unattended", only="", clock=None, **config):
+        super().__init__(machine, clock=clock)
         off = {name: False for name in ("D1", "D2", "D3", "D4") if only and name not in only}
         machine.configure(preset=preset, enabled=off, **config)
         self.prompt()
@@ -49,9 +49,11 @@ class Looper(ClaudeSession):
 class Clock:
     """The time that the hooks see."""
 
-    def __init__(self, monkeypatch):
+    def __init__(self):
         self.now = time.time()
-        monkeypatch.setattr(time, "time", lambda: self.now)
+
+    def __call__(self):
+        return self.now
 
     def slow_bash(self, agent, seconds, command, result, asking=False):
         entry = agent.entry("Bash", command=command)

@@ -45,7 +45,7 @@ def _agent() -> tuple[str, str] | None:
     """The harness and the session whose tool this is. A script may have cleared its variables."""
     for program, env in [("", os.environ), *_ancestors()]:
         for name in harnesses.NAMES:
-            session = harnesses.part(name, "hooks").session_of_tool(env)
+            session = harnesses.hooks(name).session_of_tool(env)
             if session is not None or program == name:
                 return name, session or ""
     return None

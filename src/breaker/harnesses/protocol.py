@@ -21,6 +21,9 @@ class Hooks(Protocol):
     def reply(self, payload: Payload, verdict: Verdict) -> Payload | None:
         """The hook's output, or None for silence. It never grants a permission."""
 
+    def session_of_tool(self, env: Mapping[str, str]) -> str | None:
+        """None unless this is the environment of an agent's tool. Then its session's id, if it says."""
+
 
 class Format(Protocol):
     """An adapter's `transcript` module. The hook imports it too, if a request names transcripts."""
