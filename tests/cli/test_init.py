@@ -2,9 +2,7 @@ import sysconfig
 
 import pytest
 
-from breaker.cli.commands import init
-from breaker.errors import BreakerError
-from breaker.install import runtime
+from breaker.harnesses.presence import PYTHON_FILE
 from tests.support.claude import ClaudeSession
 from tests.support.settings import FOREIGN, brakes, hooks_file, installed_command, put, tree
 
@@ -66,7 +64,10 @@ def test_a_harness_that_has_hooks_switched_off_is_not_called_on(machine, breaker
     )
 
 
-def test_a_hook_that_does_not_work_fails_init(monkeypatch):
-    monkeypatch.setattr(runtime, "interpreter", lambda: "/gone/python")
-    with pytest.raises(BreakerError, match=r"installed but does not work.*/gone/python"):
-        init.command()
+def test_a_hook_that_does_not_work_fails_init(machine, breaker):
+    breaker("init")
+    python = put(machine.root / "python", '#!/bin/sh\n[ "$3" = -c ] || echo Out of order >&2\n')
+    python.chmod(0o700)
+    put(machine.home / PYTHON_FILE, f"{python}\n")
+    said = " ".join(breaker("init", status=1).split())
+    assert "installed but does not work" in said and "Out of order" in said

@@ -7,7 +7,7 @@ from breaker.harnesses.presence import DATA_FOLDER
 from breaker.install import doctor, invocation, runtime
 from breaker.store import logs, pause
 from tests.support.claude import ClaudeSession
-from tests.support.settings import hooks_file, init, put
+from tests.support.settings import edit, hooks_file, init, installed_command, private_file, put
 
 HOUR = 3600
 
@@ -17,7 +17,7 @@ def problems(machine, monkeypatch):
     monkeypatch.setattr(invocation, "prefix", lambda: "breaker")
 
     def examine(*names, later=0):
-        subjects = doctor.examine(machine.project, list(names), [], time.time() + later).values()
+        subjects = doctor.examine(machine.project, list(names), time.time() + later).values()
         texts = [finding.text for findings in subjects for finding in findings if finding.level == "problem"]
         return [text.replace(str(machine.root), "") for text in texts]
 
@@ -34,7 +34,11 @@ BREAKAGES = {
     "entry altered": lambda machine: replace_in(hooks_file(machine), '"timeout": 10', '"async": true'),
     "entry dropped": lambda machine: replace_in(hooks_file(machine), '"PreToolUse"', '"Other"'),
     "settings broken": lambda machine: replace_in(hooks_file(machine), "{", "{,"),
-    "settings overwritten": lambda machine: put(hooks_file(machine), "{}"),
+    "settings deleted": lambda machine: shutil.rmtree(machine.project / ".claude"),
+    "private file overwritten": lambda machine: put(private_file(machine), "{}"),
+    "wrong type": lambda machine: edit(
+        hooks_file(machine), lambda all: all.update(permissions={"allow": "Bash"})
+    ),
     "hooks disabled": lambda machine: put(hooks_file(machine, user=True), {"disableAllHooks": True}),
     "file voided": lambda machine: replace_in(
         hooks_file(machine), '"PreToolUse": [', '"PreToolUse": [{"hooks": [{"type": "shell"}]},'
@@ -54,9 +58,9 @@ def test_each_problem_comes_with_its_remedy(machine, problems, snapshot, breakag
     assert found == snapshot
 
 
-def test_a_removed_interpreter_is_found_and_init_mends_it(problems):
+def test_a_removed_interpreter_is_found_and_init_mends_it(machine, problems):
     init(user=True)
-    replace_in(runtime.launcher(), runtime.interpreter(), "/gone/python")
+    put(machine.home / DATA_FOLDER / "python", "/gone/python\n")
     assert "/gone/python, is gone" in problems()[0]
     assert problems()[0].endswith("breaker init --harness claude --user`.")
     init(user=True)
@@ -75,11 +79,10 @@ def test_never_having_run_becomes_a_problem(machine, problems):
 def test_a_hook_error_is_a_problem_until_a_later_session_runs_without_it(machine, problems):
     init()
     ClaudeSession(machine).prompt()
-    logs.add_error(machine.project, "claude", "session-1", "No space left", time.time() + 0.001)
+    logs.add_error(machine.project, "claude", "session-1", "No space left", time.time())
     assert "No space left" in problems()[0]
     assert problems(later=25 * HOUR) == []
-    time.sleep(0.003)  # errors are timed to the millisecond
-    ClaudeSession(machine, "session-2").prompt()
+    ClaudeSession(machine, "session-2", command=installed_command(hooks_file(machine))).prompt()
     assert problems() == []
 
 
@@ -102,7 +105,7 @@ def test_a_harness_that_is_asked_for_must_be_installed(problems):
 def test_obstacles_in_a_harnesss_own_settings(machine, harness, file, content, message):
     init(harness)
     put(machine.home / file, content)
-    assert message in " ".join(doctor.obstacles(harness, machine.project, str(machine.project)))
+    assert message in " ".join(doctor.obstacles(harness, machine.project, machine.project))
 
 
 def test_a_byte_order_mark_stays_but_is_reported_where_it_voids_the_file(machine, problems):
@@ -111,11 +114,23 @@ def test_a_byte_order_mark_stays_but_is_reported_where_it_voids_the_file(machine
     assert "byte-order mark" in problems()[0]
 
 
-def test_codex_in_a_worktree_reads_the_main_checkouts_hooks(machine):
-    put(machine.project / ".git", f"gitdir: {machine.root}/main/.git/worktrees/project\n")
-    init("codex")
-    found = doctor.obstacles("codex", machine.project, str(machine.project))
-    assert f"reads {machine.root}/main/.codex/hooks.json instead" in found[-1]
+def test_keys_that_claude_code_drops_when_it_saves_are_not_missed(machine, problems):
+    def drop(content):
+        for groups in content["hooks"].values():
+            del groups[0]["hooks"][0]["histori-breaker"], groups[0]["hooks"][0]["powershell"]
+
+    init()
+    edit(hooks_file(machine), drop)
+    assert problems() == []
+
+
+@pytest.mark.parametrize("breakage", ["runtime deleted", "settings deleted", "hooks disabled"])
+def test_status_gives_doctors_reason(machine, problems, breakage):
+    init(unattended=True)
+    assert "NOT PROTECTED" not in machine.breaker("status").stdout
+    BREAKAGES[breakage](machine)
+    status = " ".join(machine.breaker("status", env={"COLUMNS": "400"}).stdout.split())
+    assert f"claude: NOT PROTECTED. {problems()[0]}" in status.replace(str(machine.root), "")
 
 
 def test_it_runs_no_command_from_the_projects_settings(machine, problems):

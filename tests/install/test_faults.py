@@ -17,7 +17,7 @@ import os, signal, sys
 from breaker.install import plans
 left = [int(sys.argv[1])]
 def watch(event, args):
-    if event == "os.rename" and not str(args[1]).endswith(".py"):
+    if event == "os.rename" and "/runtime-" not in str(args[1]):
         left[0] -= 1
         if not left[0]:
             os.kill(os.getpid(), signal.SIGKILL)
@@ -38,7 +38,7 @@ def test_inits_at_once_lose_and_double_nothing(machine):
     assert tree(machine.project) == {}
 
 
-@pytest.mark.parametrize("moment", [1, 2, 3, 4, 5])
+@pytest.mark.parametrize("moment", range(1, 10))
 def test_a_kill_leaves_whole_files_and_the_next_init_finishes(machine, moment):
     put(hooks_file(machine), {"model": "opus"})
     put(hooks_file(machine, "codex"), "{}")

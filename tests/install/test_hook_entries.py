@@ -6,22 +6,27 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from breaker.edit.drafts import Draft
-from breaker.harnesses import NAMES, presence
-from breaker.install import hook_entries, runtime
-from breaker.install.hook_entries import TAG
+from breaker.harnesses import NAMES, hook_entries, presence
+from breaker.harnesses.hook_entries import TAG
+from breaker.install import runtime
 from breaker.store.splice import Document
-from tests.support.settings import FOREIGN, HOOKS, VALUES, hooks_file, init, put, tree, uninstall, written
+from tests.support.settings import (
+    FOREIGN,
+    HOOKS,
+    VALUES,
+    edit,
+    hooks_file,
+    init,
+    put,
+    tree,
+    uninstall,
+    written,
+)
 
 
 @pytest.fixture(autouse=True)
 def without_the_runtime(monkeypatch):
     monkeypatch.setattr(runtime, "install", lambda: None)
-
-
-def edit(path, change):
-    content = json.loads(path.read_text())
-    change(content)
-    put(path, content)
 
 
 @pytest.mark.parametrize("harness", NAMES)

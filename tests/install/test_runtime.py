@@ -1,31 +1,50 @@
 import json
-import os
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
 
-from breaker.harnesses import NAMES
+from breaker import __version__
+from breaker.harnesses import NAMES, hook_entries, presence
 from breaker.install import runtime, self_test
 from tests.support.claude import ClaudeSession
+from tests.support.machine import OUTER_ENV, REPO
 from tests.support.settings import brakes, hooks_file, init, installed_command, put
 
 SHELLS = [[path] for name in ("dash", "bash", "zsh") if (path := shutil.which(name))]
 SHELLS += [[shell[0], "--posix"] for shell in SHELLS if shell[0].endswith("bash")]
+POWERSHELL = shutil.which("pwsh", path=OUTER_ENV.get("PATH"))
 
 
 def session(machine, user=False):
     return ClaudeSession(machine, command=installed_command(hooks_file(machine, user=user)))
 
 
-def change_the_source(monkeypatch, text):
-    sources = runtime._sources() | {"breaker/added.py": f"# {text}\n".encode()}
-    monkeypatch.setattr(runtime, "_sources", lambda: sources)
+def release(machine, version):
+    """Another release of breaker. Returns the environment in which `python -m breaker` is that one."""
+    package = machine.root / version / "breaker"
+    shutil.copytree(REPO / "src" / "breaker", package, ignore=shutil.ignore_patterns("__pycache__"))
+    start = package / "__init__.py"
+    start.write_text(start.read_text().replace(__version__, version))
+    return {"PYTHONPATH": str(package.parent)}
 
 
-def test_every_harness_passes_its_rehearsal():
+def use_python(machine, script):
+    """Have the hooks run on a stand-in for Python, on a machine whose PATH has no other."""
+    python = put(machine.root / "python", f"#!/bin/sh\n{script}\n")
+    python.chmod(0o700)
+    put(machine.home / presence.PYTHON_FILE, f"{python}\n")
+    (tools := machine.root / "tools").mkdir()
+    for name in ("cat", "date", "mkdir", "mv", "rm", "sh"):
+        (tools / name).symlink_to(shutil.which(name))
+    machine.env["PATH"] = str(tools)
+    return python
+
+
+def test_every_harness_passes_its_self_test():
     runtime.install()
     assert [self_test.failure(name) for name in NAMES] == [""] * len(NAMES)
 
@@ -50,23 +69,6 @@ def test_no_code_comes_from_the_project_or_the_environment(machine):
     machine.env |= {"PYTHONPATH": ".", "PYTHONHOME": "/gone", "XDG_DATA_HOME": "/gone", "PATH": "/gone"}
     assert brakes(session(machine))
     assert not (machine.project / "ran").exists()
-
-
-@pytest.mark.parametrize("user", [False, True])
-def test_a_worktree_and_a_cleaned_checkout(machine, user):
-    def git(*arguments):
-        identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
-        machine.run("git", *identity, *arguments).check_returncode()
-
-    git("init")
-    init(user=user, unattended=True)
-    git("add", "-A")
-    git("commit", "--allow-empty", "-m", "Set up")
-    git("worktree", "add", machine.root / "tree")
-    git("clean", "-fdx")
-    assert brakes(session(machine, user))
-    machine.project = machine.root / "tree"
-    assert brakes(session(machine, user))
 
 
 @pytest.mark.parametrize(
@@ -97,12 +99,73 @@ def test_without_a_runtime_the_input_is_still_taken():
     assert hook.returncode == 0
 
 
-@pytest.mark.parametrize("script", [None, "exit 1"])
-def test_a_system_python_that_is_missing_or_broken_is_passed_over(machine, script):
-    if script:
-        put(machine.root / "python", f"#!/bin/sh\n{script}").chmod(0o700)
-    assert not runtime._runs_the_hook(str(machine.root / "python"))
-    assert runtime._runs_the_hook(sys.executable)
+@pytest.mark.parametrize("shell", SHELLS, ids=" ".join)
+def test_claude_codes_entries_take_a_here_document_as_cursor_appends_it(machine, shell):
+    init()
+    put(runtime.launcher(), "cat")
+    for command in hook_entries.commands("claude").values():
+        assert machine.run(*shell, "-c", f"{command} <<'END'\npayload\nEND").stdout == "payload\n"
+
+
+@pytest.mark.skipif(not POWERSHELL, reason="needs pwsh")
+@pytest.mark.parametrize("harness", ["claude", "copilot"])
+def test_what_copilot_runs_under_powershell_denies_nothing(machine, harness):
+    init(harness)
+    [entry] = json.loads(hooks_file(machine, harness).read_text())["hooks"]["PreToolUse"]
+    script = entry.get("hooks", [entry])[0]["powershell"]
+    done = machine.run(POWERSHELL, "-Command", script, env={"DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1"})
+    assert (done.returncode, done.stdout) == (0, "")
+
+
+@pytest.mark.parametrize("shell", SHELLS, ids=" ".join)
+@pytest.mark.parametrize("harness", ["claude", "codex", "gemini", "copilot"])
+def test_a_teammate_without_the_runtime_is_told_once(machine, harness, shell):
+    command = hook_entries.commands(harness)["SessionStart"]
+    first, second = (machine.run(*shell, "-c", command, stdin="{}") for _ in range(2))
+    assert "off on this machine" in json.loads(first.stdout)["systemMessage"]
+    assert (first.returncode, first.stderr, second.returncode, second.stdout) == (0, "", 0, "")
+
+
+def test_init_keeps_an_interpreter_that_works(machine):
+    init()
+    python = use_python(machine, f'exec {sys.executable} "$@"')
+    init(unattended=True)
+    assert presence.runtime().python == str(python)
+    assert brakes(session(machine))
+    put(python, "#!/bin/sh\nexit 1")
+    init()
+    assert presence.runtime().python != str(python)
+    assert brakes(session(machine))
+
+
+@pytest.mark.parametrize("shell", SHELLS, ids=" ".join)
+def test_a_lost_interpreter_is_replaced_from_the_path(machine, shell):
+    init(unattended=True)
+    use_python(machine, "").unlink()
+    (machine.root / "tools" / "python3").symlink_to(sys.executable)
+    machine.env["PATH"] = f"/gone:{machine.env['PATH']}"
+    assert brakes(ClaudeSession(machine, command=[*shell, "-c", runtime.command("claude")]))
+    assert runtime.is_current()
+
+
+@pytest.mark.parametrize("gone", [False, True], ids=["broken", "gone"])
+def test_with_no_other_interpreter_the_person_is_told_once(machine, gone):
+    init(unattended=True)
+    python, claude = use_python(machine, "exit 1"), session(machine)
+    if gone:
+        python.unlink()
+    notices = [claude.start().notice, claude.prompt().notice, claude.prompt().notice]
+    assert ["breaker is off" in notice for notice in notices if notice] == [True]
+    assert "NOT PROTECTED. The hook found no Python" in machine.breaker("status").stdout
+
+
+def test_one_failure_does_not_cost_a_good_interpreter(machine):
+    init(unattended=True)
+    use_python(machine, f'mkdir {machine.root}/once && exit 1; exec {sys.executable} "$@"')
+    claude = session(machine)
+    claude.start()
+    assert (machine.root / "once").exists()
+    assert brakes(claude)
 
 
 def test_the_interpreter_is_in_no_virtual_environment(machine):
@@ -121,34 +184,32 @@ def test_damage_is_found_and_mended(pattern):
     assert self_test.failure("claude") == ""
 
 
-def test_an_upgrade_keeps_the_last_runtime_for_running_hooks(monkeypatch):
+def test_an_older_release_keeps_the_newer_runtime_and_says_so(machine):
+    machine.breaker("init", env=release(machine, "10.0.0")).check_returncode()
+    newer = presence.runtime()
+    done = machine.breaker("init", "--unattended")
+    assert (done.returncode, presence.runtime()) == (0, newer)
+    assert "The hooks stay on breaker 10.0.0" in done.stdout
+    assert brakes(session(machine))
+    assert machine.breaker("doctor").returncode == 0
+
+
+def test_an_upgrade_keeps_the_last_runtime_for_running_hooks(machine):
     folders = []
-    for release in range(3):
-        change_the_source(monkeypatch, release)
-        assert not runtime.is_current()
-        runtime.install()
-        folders.append(runtime.folder())
-        for folder in filter(Path.exists, folders):
-            os.utime(folder, (0, 0))
-    assert [folder.exists() for folder in folders] == [False, True, True]
+    for version in ("0.0.1", "0.0.2"):
+        machine.breaker("init", env=release(machine, version)).check_returncode()
+        folders.append(presence.runtime().code)
+    assert not runtime.is_current()
+    runtime.install(now=time.time() + 2 * 3600)
+    assert runtime.is_current()
+    assert [folder.exists() for folder in folders] == [False, True]
 
 
-def test_hooks_work_at_every_step_of_an_upgrade(machine, monkeypatch):
-    init()
-    machine.configure(budget={"turnCalls": 1}, mode="brake")
-    claude, write, denied = session(machine), runtime.write, []
-    claude.bash("ls")
-
-    def write_then_ask(path, data, mode):
-        write(path, data, mode)
-        if path.suffix != ".py" or path.name == "hook.py":
-            denied.append(claude.before(claude.entry("Bash", command="ls")).denied)
-
-    change_the_source(monkeypatch, "new")
-    monkeypatch.setattr(runtime, "write", write_then_ask)
-    runtime.install()
-    assert len(denied) >= 2
-    assert all(denied)
+def test_hooks_work_after_an_upgrade_that_failed_midway(machine):
+    machine.breaker("init", "--unattended", env=release(machine, "0.0.1")).check_returncode()
+    put(runtime.folder() / "breaker" / "store", "in the way")
+    assert machine.breaker("init").returncode == 1
+    assert brakes(session(machine))
 
 
 def test_the_self_test_leaves_no_state(machine):

@@ -141,6 +141,7 @@ class TestBesideHooksInSettings:
         (subfolder := machine.project / "src").mkdir()
         assert self.is_active(machine, folder, cwd=subfolder)
 
+        (machine.project / ".claude" / "settings.local.json").unlink()
         settings = machine.project / ".claude" / "settings.json"
         valid = settings.read_text()
         settings.write_text(valid + "}")

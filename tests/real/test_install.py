@@ -40,7 +40,7 @@ def test_a_byte_order_mark_is_reported_just_where_it_voids_the_file(machine, pro
     put(hooks_file(machine, program.harness), '\ufeff{\r\n\t"hooks": {}\r\n}\r\n')
     init(program.harness, unattended=True)
     program.run(machine, LOOP)
-    obstacles = doctor.obstacles(program.harness, str(machine.project), str(machine.project))
+    obstacles = doctor.obstacles(program.harness, machine.project, machine.project)
     assert ("byte-order mark" in str(obstacles)) == (not machine.incidents())
 
 
@@ -67,7 +67,7 @@ def test_user_and_project_installs_count_once_in_a_home_with_a_space(machine, mo
 
 @pytest.mark.parametrize("user", [False, True])
 def test_doctor_and_codex_agree_on_trust(machine, user):
-    project, scope = str(machine.project), None if user else str(machine.project)
+    project, scope = machine.project, None if user else machine.project
     init("codex", user=user)
     assert len(doctor.obstacles("codex", project, scope)) == (1 if user else 2)
     config = put(

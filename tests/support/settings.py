@@ -59,7 +59,31 @@ def put(path, content):
 
 
 def hooks_file(machine, harness="claude", user=False):
-    return machine.root / setup(harness).hooks_file(None if user else machine.project)
+    return setup(harness).hooks_file(None if user else machine.project)
+
+
+def private_file(machine):
+    return setup("claude").private_file(machine.project)
+
+
+def git(machine, *arguments):
+    done = machine.run("git", "-c", "user.name=test", "-c", "user.email=test@example.com", *arguments)
+    assert done.returncode == 0, done
+    return done.stdout
+
+
+def repository(machine):
+    """Make the project a repository with one commit."""
+    put(machine.project / "src" / "main.c", "int main;\n")
+    git(machine, "init")
+    git(machine, "add", "-A")
+    git(machine, "commit", "-m", "Start")
+
+
+def edit(path, change):
+    content = json.loads(path.read_text())
+    change(content)
+    put(path, content)
 
 
 def tree(folder, leave_out=(".histori", ".local")):
@@ -69,7 +93,7 @@ def tree(folder, leave_out=(".histori", ".local")):
 
 
 def init(*names, user=False, unattended=False, strict=False, mcp=False):
-    """In this process, without the self-check."""
+    """In this process, without the self-test."""
     options = {"unattended": unattended, "strict": strict, "mcp": mcp, "dry_run": False}
     return plans.init(plans.Place.here(user=user), chosen_harnesses(list(names or ["claude"])), **options)
 
@@ -80,12 +104,12 @@ def uninstall(*names, user=False):
     )
 
 
-def installed_command(settings):
+def installed_command(settings, event="PreToolUse"):
     """The argv with which Claude Code runs the hook in this settings file."""
     return [
         "/bin/sh",
         "-c",
-        json.loads(settings.read_bytes())["hooks"]["PreToolUse"][-1]["hooks"][0]["command"],
+        json.loads(settings.read_bytes())["hooks"][event][-1]["hooks"][0]["command"],
     ]
 
 

@@ -1,7 +1,6 @@
 """What `init` and `uninstall` share: their options, and showing the files that they change."""
 
 import difflib
-import os
 from pathlib import Path
 from typing import Annotated
 
@@ -19,7 +18,7 @@ _DIFF_TONES = {"+": "good", "-": "bad", "@": "accent"}
 
 
 def short(path: str | Path) -> str:
-    for folder, label in ((os.getcwd(), ""), (str(Path.home()), "~/")):
+    for folder, label in ((Path.cwd(), ""), (Path.home(), "~/")):
         if Path(path).is_relative_to(folder):
             return label + str(Path(path).relative_to(folder))
     return str(path)

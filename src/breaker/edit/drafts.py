@@ -19,10 +19,10 @@ _PATIENCE_SECONDS = 60
 class Draft:
     """One file as it is and as it will be; None is no file. Links are followed, and so survive."""
 
-    def __init__(self, path: str, *, mode: int = 0o666) -> None:
-        self.path, self.target, self._mode = path, Path(os.path.realpath(path)), mode
+    def __init__(self, path: str | Path, *, mode: int = 0o666) -> None:
+        self.path, self.target, self._mode = str(path), Path(os.path.realpath(path)), mode
         self.before = self.after = self._read()
-        self._document = Document("", path)
+        self._document = Document("", self.path)
         self.spare_folders = 0
         """How many folders go with a removed file, if they are empty."""
 
@@ -55,8 +55,11 @@ class Draft:
             raise BreakerError(f"Another program has just changed {self.path}. Try again.")
         if self.after is not None:
             write(self.target, self.after.encode(), self._mode)
-            return
-        self.target.unlink()
+        else:
+            self.target.unlink()
+
+    def remove_spare_folders(self) -> None:
+        """Once all drafts are saved, as several files may share a folder."""
         with suppress(OSError):
             for folder in self.target.parents[: self.spare_folders]:
                 folder.rmdir()
@@ -74,7 +77,7 @@ def write(path: Path, data: bytes, new_mode: int) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     old = path.stat() if path.exists() else None
     # One name, so that the next write clears away what a killed one left.
-    temporary = path.with_name(f".{path.name}.breaker-tmp")
+    temporary = path.with_name(f".{path.name}.breaker-draft")
     temporary.unlink(missing_ok=True)
     mode = 0o600 if old else new_mode
     try:
@@ -94,8 +97,8 @@ def write(path: Path, data: bytes, new_mode: int) -> None:
 @contextmanager
 def exclusive() -> Iterator[None]:
     """Keep this user's other breaker commands from editing files meanwhile."""
-    os.makedirs(user_folder(), 0o700, exist_ok=True)
-    with files.open_log(os.path.join(user_folder(), "edit.lock")) as file:
+    Path(user_folder()).mkdir(0o700, parents=True, exist_ok=True)
+    with files.open_log(str(Path(user_folder(), "edit.lock"))) as file:
         if not lock.acquire(file, _PATIENCE_SECONDS):
             raise BreakerError("Another breaker command is changing settings. Let it finish, then try again.")
         yield

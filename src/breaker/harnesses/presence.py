@@ -1,50 +1,79 @@
-"""Which harnesses have breaker's hooks in their settings. Lean enough for a hook."""
+"""Where breaker's hooks are: in which settings files, and whether this machine has their code."""
 
 import os
+import re
+import shlex
 from pathlib import Path
+from typing import NamedTuple
 
 from breaker import harnesses
-from breaker.harnesses.setup_protocol import Json, Setup
+from breaker.edit.drafts import MAX_BYTES
+from breaker.harnesses.command import DATA_FOLDER as DATA_FOLDER
+from breaker.harnesses.command import LAUNCHER as LAUNCHER
+from breaker.harnesses.setup_protocol import Scope, Setup, Source
 
-DATA_FOLDER = ".local/share/histori-breaker"
-"""Under the home folder. XDG_DATA_HOME is not followed: a harness may not have the same value."""
-LAUNCHER = f"{DATA_FOLDER}/hook.sh"
-_MAX_BYTES = 1 << 25
+PYTHON_FILE = f"{DATA_FOLDER}/python"
+NO_PYTHON_FILE = f"{DATA_FOLDER}/warned"
+"""There from a search for a Python that was in vain, until one is found."""
+
+
+class Runtime(NamedTuple):
+    """What the launcher starts."""
+
+    version: str
+    code: Path
+    python: str
 
 
 def setup(harness: str) -> Setup:
-    module: Setup = harnesses.part(harness, "setup")
-    return module
+    found: Setup = harnesses.part(harness, "setup").SETUP
+    return found
 
 
-def installed(project: Path) -> dict[str, list[str]]:
-    """For each harness that has our hooks, where they are: "project", "user" or both."""
+def installed(project: Path) -> dict[str, list[Scope]]:
+    """For each harness that has our hooks, where they are."""
     return {harness: found for harness in harnesses.NAMES if (found := scopes(harness, project))}
 
 
-def scopes(harness: str, project: Path) -> list[str]:
-    files = {setup(harness).hooks_file(project): "project", setup(harness).hooks_file(None): "user"}
-    return [scope for file, scope in files.items() if mentions(file, f'{LAUNCHER}\\" {harness};')]
+def scopes(harness: str, folder: Path) -> list[Scope]:
+    return list(dict.fromkeys(source.scope for source in sources(harness, folder)))
+
+
+def sources(harness: str, folder: Path) -> list[Source]:
+    """The files with our hooks that the harness loads when started in `folder`."""
+    # In the home folder, the project's file is the user's.
+    by_file = {source.file: source for source in setup(harness).sources(folder)}
+    return [source for file, source in by_file.items() if has_hooks(harness, file)]
+
+
+def has_hooks(harness: str, file: Path) -> bool:
+    return mentions(file, f'{LAUNCHER}\\" {harness};')
 
 
 def has_runtime() -> bool:
     """Without it, hooks in settings do nothing, as on the machine of a teammate who lacks breaker."""
-    return os.path.isfile(os.path.join(os.path.expanduser("~"), LAUNCHER))
+    return (Path.home() / LAUNCHER).is_file()
 
 
-def handlers(settings: Json, event: str) -> list[Json]:
-    """Everyone's handlers for an event, in a file whose `hooks` hold lists of groups."""
-    groups = [
-        group.get("hooks") for group in settings.get("hooks", {}).get(event, []) if isinstance(group, dict)
-    ]
-    return [each for group in groups if isinstance(group, list) for each in group if isinstance(each, dict)]
+def runtime() -> Runtime | None:
+    """None if the launcher is missing or damaged."""
+    text = _text(Path.home() / LAUNCHER)
+    if found := re.search(r"^breaker_version=(\S+) breaker_folder=(\S+)$", text, re.MULTILINE):
+        python = _text(Path.home() / PYTHON_FILE).removesuffix("\n")
+        return Runtime(found[1], Path.home() / DATA_FOLDER / found[2], python)
+    try:  # release 0.1.0 wrote one command
+        python, _, _, script, _ = shlex.split(text, comments=True)
+    except ValueError:
+        return None
+    return Runtime("0.1.0", (Path.home() / script.removeprefix("$HOME/")).parent, python)
 
 
-def mentions(path: str, text: str) -> bool:
+def mentions(file: Path, text: str) -> bool:
+    return text in _text(file)
+
+
+def _text(file: Path) -> str:
     try:
-        if not os.path.isfile(path):
-            return False
-        with open(path, "rb") as file:
-            return text.encode() in file.read(min(os.path.getsize(path), _MAX_BYTES))
+        return os.fsdecode(file.read_bytes()) if file.is_file() and file.stat().st_size <= MAX_BYTES else ""
     except OSError:
-        return False
+        return ""

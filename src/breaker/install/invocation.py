@@ -7,7 +7,11 @@ import shutil
 import sys
 import sysconfig
 from functools import cache
+from importlib.metadata import distributions
 from pathlib import Path
+from urllib.parse import unquote
+
+from breaker import __version__
 
 DISTRIBUTION = "histori-breaker"
 
@@ -30,6 +34,19 @@ def prefix() -> str:
     return (
         shlex.quote(scripts[0]) if os.path.exists(scripts[0]) else f"{shlex.quote(sys.executable)} -m breaker"
     )
+
+
+def as_typed(text: str) -> str:
+    """The text, with each command that it names as this person has to type it."""
+    return text.replace("`breaker ", f"`{prefix()} ")
+
+
+def outdated(runtime_version: str) -> str:
+    """What to tell someone whose hooks run a later release than this command."""
+    # Both tools would otherwise reuse the environment that they built the first time.
+    fresh = f"{'pipx run --no-cache --spec' if _by_pipx() else 'uvx --no-cache --from'} {_requirement()}"
+    remedy = f"Run `{fresh} breaker init`." if is_throwaway() else "Upgrade it."
+    return f"The hooks stay on breaker {runtime_version}; this command is the older {__version__}. {remedy}"
 
 
 def lasting_install(extra: str = "") -> str:
@@ -57,9 +74,6 @@ def _requirement(extra: str = "") -> str:
 
 def _source() -> str:
     """The clone, wheel or git URL that this copy was installed from."""
-    from importlib.metadata import distributions
-    from urllib.parse import unquote
-
     records = (found.read_text("direct_url.json") for found in distributions(name=DISTRIBUTION))
     origin = json.loads(next(records, None) or "{}")
     url: str = origin.get("url", DISTRIBUTION)

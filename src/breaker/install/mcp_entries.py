@@ -7,11 +7,11 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from breaker.edit import toml_edit
+from breaker.edit import levels, toml_edit
 from breaker.edit.drafts import Draft, write
 from breaker.errors import BreakerError
-from breaker.harnesses.presence import DATA_FOLDER
-from breaker.install import invocation, levels
+from breaker.harnesses.command import DATA_FOLDER
+from breaker.install import invocation
 
 NAME = "breaker"
 _LAUNCHER = f"{DATA_FOLDER}/mcp.sh"

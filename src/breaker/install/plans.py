@@ -1,32 +1,47 @@
 """`init` and `uninstall`: every change is drafted and checked, and only then is anything written."""
 
-import os
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from breaker import harnesses
+from breaker.edit import git_exclude, installs
 from breaker.edit.drafts import Draft, exclusive
-from breaker.harnesses.presence import DATA_FOLDER, scopes, setup
-from breaker.install import hook_entries, mcp_entries, preset, runtime
+from breaker.harnesses import hook_entries
+from breaker.harnesses.command import DATA_FOLDER
+from breaker.harnesses.presence import scopes, setup
+from breaker.install import mcp_entries, preset, runtime
 from breaker.store import files
-from breaker.store.paths import find_project
+from breaker.store.paths import find_checkout, main_checkout
 
 
 @dataclass(frozen=True)
 class Place:
-    project: Path
+    checkout: Path
+    """The main checkout, or the linked worktree that the command was run in."""
     user: bool
 
     @classmethod
     def here(cls, *, user: bool) -> "Place":
         """In the home folder, a project's settings files are the user's own."""
-        project = find_project(os.getcwd())
-        return cls(project, user or Path(project).resolve() == Path.home().resolve())
+        checkout = find_checkout(Path.cwd())
+        return cls(checkout, user or main_checkout(checkout).resolve() == Path.home().resolve())
+
+    @property
+    def project(self) -> Path:
+        return main_checkout(self.checkout)
 
     @property
     def scope(self) -> Path | None:
         return None if self.user else self.project
+
+    def hooks_files(self, names: list[str]) -> list[Path]:
+        return [file for name in names for file in setup(name).own_files(self.scope)]
+
+    def git_rules(self, name: str) -> tuple[Path, Path] | None:
+        """The harness's private file, if it has one in a repository, and the file that tells git so."""
+        private = None if self.user else setup(name).private_file(self.project)
+        rules = git_exclude.rules_file(private) if private else None
+        return (private, rules) if private and rules else None
 
 
 @dataclass
@@ -34,10 +49,10 @@ class Plan:
     place: Place
     drafts: list[Draft] = field(default_factory=list)
 
-    def open(self, path: str) -> Draft:
+    def open(self, path: Path) -> Draft:
         """One draft a file, however many harnesses or features use it."""
         for draft in self.drafts:
-            if draft.target == Path(os.path.realpath(path)):
+            if draft.target == path.resolve():
                 return draft
         # A harness may go on to keep account data in a file of the user's that init made.
         self.drafts.append(Draft(path, mode=0o600 if self.place.user else 0o666))
@@ -47,13 +62,19 @@ class Plan:
     def changes(self) -> list[Draft]:
         return [draft for draft in self.drafts if draft.changed]
 
+    def save(self) -> None:
+        for change in self.changes:
+            change.save()
+        for change in self.changes:
+            change.remove_spare_folders()
+
 
 def others_in_use(place: Place) -> list[str]:
     """Harnesses that lack our hooks, but have a settings folder here or in the home folder."""
 
     def has_folder(name: str, scope: Path | None) -> bool:
         # Copilot's hooks folder is optional, and a project's .github/ is no sign of it.
-        return Path(setup(name).hooks_file(scope) if scope else setup(name).mcp_file(None)).parent.is_dir()
+        return (setup(name).hooks_file(scope) if scope else setup(name).mcp_file(None)).parent.is_dir()
 
     return [
         name
@@ -67,7 +88,11 @@ def init(place: Place, names: list[str], *, unattended: bool, strict: bool, mcp:
         # The config goes first, so that no hook runs in a milder mode than was asked for.
         plan = Plan(place, preset.draft(place.project, user=place.user, unattended=unattended, strict=strict))
         for name in names:
-            hook_entries.add(plan.open(setup(name).hooks_file(place.scope)), name)
+            if found := place.git_rules(name):
+                private, rules = found
+                git_exclude.add(plan.open(rules), private)
+            for file in place.hooks_files([name]):
+                hook_entries.add(plan.open(file), name)
             if mcp:
                 mcp_entries.add(plan.open(setup(name).mcp_file(place.scope)), comments=setup(name).COMMENTS)
         return _checked(plan)
@@ -82,7 +107,13 @@ def init(place: Place, names: list[str], *, unattended: bool, strict: bool, mcp:
     if mcp:
         mcp_entries.require_lasting_environment()
     plan = draft()
-    return plan if dry_run else _carry_out(draft, prepare)
+    if not dry_run:
+        with exclusive():
+            plan = draft()  # afresh, as another init may have held the lock
+            prepare()
+            plan.save()
+            installs.add(place.hooks_files(names))
+    return plan
 
 
 def uninstall(place: Place, names: list[str], *, dry_run: bool) -> Plan:
@@ -94,32 +125,31 @@ def uninstall(place: Place, names: list[str], *, dry_run: bool) -> Plan:
             # A file without our entries is none of our business, even if it is broken.
             if mentions_us(path := setup(name).mcp_file(place.scope)) and path not in shared:
                 mcp_entries.remove(plan.open(path))
-            if mentions_us(path := setup(name).hooks_file(place.scope)):
+            for path in filter(mentions_us, place.hooks_files([name])):
                 hook_entries.remove(plan.open(path), name)
+            if found := place.git_rules(name):
+                private, rules = found
+                git_exclude.remove(plan.open(rules), private)
         return _checked(plan)
 
     plan = draft()
-    return plan if dry_run or not plan.changes else _carry_out(draft, lambda: None)
+    if not dry_run and (plan.changes or installs.recorded()):
+        with exclusive():
+            plan = draft()
+            installs.remove(place.hooks_files(names))  # first, or a running session would defend its hooks
+            plan.save()
+    return plan
 
 
-def mentions_us(path: str) -> bool:
+def mentions_us(path: Path) -> bool:
     """By a tag or a launcher, not by the name alone, which may be that of a clone. Unreadable is an error."""
-    if not os.path.isfile(path):
+    if not path.is_file():
         return False
-    data = Path(path).read_bytes().replace(b"\0", b"")  # also after it was saved as UTF-16
+    data = path.read_bytes().replace(b"\0", b"")  # also after it was saved as UTF-16
     return any(mark.encode() in data for mark in (f'"{hook_entries.TAG}":', f"$HOME/{DATA_FOLDER}/"))
 
 
 def _checked(plan: Plan) -> Plan:
     for draft in plan.drafts:
         draft.check_writable()
-    return plan
-
-
-def _carry_out(draft: Callable[[], Plan], prepare: Callable[[], None]) -> Plan:
-    with exclusive():
-        plan = draft()  # afresh, as another init may have held the lock
-        prepare()
-        for change in plan.changes:
-            change.save()
     return plan

@@ -1,34 +1,36 @@
-"""The copy of the hook's code that outlives the environment which installed it. Standard library only."""
+"""The copy of the hook's code that outlives the environment which installed it. Standard library only.
+
+All of a user's projects share it, so installing disturbs as little as it can.
+"""
 
 import hashlib
 import os
-import shlex
+import re
 import shutil
-import subprocess
-import sys
 import time
 from functools import cache
 from pathlib import Path
 
 import breaker
 from breaker.edit.drafts import write
-from breaker.harnesses.presence import DATA_FOLDER, LAUNCHER
+from breaker.harnesses import presence, protection
+from breaker.harnesses.command import DATA_FOLDER, LAUNCHER, for_harness
+from breaker.install.interpreter import lasting, runs_the_hook
 
 _MAIN = b"import sys\n\nfrom breaker.hook import main\n\nmain(sys.argv[1])\n"
 _PREFIX = "runtime-"
 _GRACE_SECONDS = 3600
+# Release 0.1.0 replaces the launcher whatever its version, by way of a file with this folder's name.
+_BAR = ".hook.sh.breaker-tmp/README"
+_WHY_BARRED = b"""\
+This folder makes `breaker init` of release 0.1.0 fail, because it would downgrade the hooks of all your
+projects. Run init with a later release. To go back to 0.1.0 on purpose, delete this folder.
+"""
 
 
 def command(harness: str) -> str:
-    """What goes into settings. Never change it: Codex distrusts a changed command.
-
-    The launcher is sourced, which saves a second shell. Whatever happens to it, nothing is printed and the
-    status is 0. With no launcher, `cat` takes the input, so that the harness meets no broken pipe.
-    """
-    return (
-        f"trap 'exit 0' EXIT; exec 2>/dev/null; set -- \"$HOME/{LAUNCHER}\" {harness}; "
-        'test -r "$1" && . "$1" || cat >/dev/null'
-    )
+    """What starts the hook. An adapter's `entries` put it into the form that its harness needs."""
+    return for_harness(harness)
 
 
 def launcher() -> Path:
@@ -41,69 +43,63 @@ def folder() -> Path:
     return Path.home() / DATA_FOLDER / f"{_PREFIX}{content[:12]}"
 
 
-@cache
 def interpreter() -> str:
-    """A Python of this minor version that is no virtual environment, and no version manager's shim."""
-    name = f"python3.{sys.version_info.minor}{getattr(sys, 'abiflags', '')}"
-    # A Linux distribution's own starts faster, and outlives the versions of pyenv, uv and conda.
-    if sys.platform == "linux" and _runs_the_hook(system := f"/usr/bin/{name}"):
-        return system
-    # By way of the prefix, as Homebrew's and uv's are links that survive a patch release.
-    stable = Path(sys.base_prefix, "bin", name)
-    return str(stable) if stable.is_file() else os.path.realpath(vars(sys)["_base_executable"])
+    """The Python that hooks have, for as long as it works."""
+    found = presence.runtime()
+    return found.python if found and runs_the_hook(found.python) else lasting()
 
 
-def recorded() -> tuple[str, Path] | None:
-    """The interpreter and the folder that the launcher names, if it can be read."""
-    try:
-        python, _, _, script, _ = shlex.split(os.fsdecode(launcher().read_bytes()), comments=True)
-    except (OSError, ValueError):
-        return None
-    return python, Path.home() / script.removeprefix("$HOME/")
+def newer_version() -> str:
+    """The runtime's version, if a later release than this one installed it."""
+    found = presence.runtime()
+    is_newer = found and found.code.is_dir() and _numbers(found.version) > _numbers(breaker.__version__)
+    return found.version if found and is_newer else ""
 
 
 def is_current() -> bool:
-    """Whether hooks run this very code, undamaged, on an interpreter that exists."""
-    found = recorded()
-    return bool(found and os.access(found[0], os.X_OK) and found[1] == folder() and _is_intact(found[1]))
+    """Whether hooks run this very code, undamaged, or a later release, on an interpreter that exists."""
+    if protection.runtime_fault():
+        return False
+    return bool(newer_version()) or all(_holds(path, data) for path, data in _files().items())
 
 
-def install() -> None:
-    """Bring the runtime up to date. The launcher changes last, and in one step."""
-    target, previous = folder(), recorded()
-    target.parent.mkdir(0o700, parents=True, exist_ok=True)
-    for name, source in _sources().items():
-        _update(target / name, source)
-    script = target.relative_to(Path.home()).as_posix()
-    line = f'{shlex.quote(interpreter())} -I -S "$HOME/{script}" "$2"'
-    _update(launcher(), os.fsencode(f"# Written by `breaker init`, and sourced by every hook.\n{line}\n"))
-    for old in set(target.parent.glob(f"{_PREFIX}*")) - {target}:
-        if previous and old == previous[1]:
+def install(now: float | None = None) -> None:
+    """Bring the runtime up to date, but never back to an earlier release."""
+    data, previous = launcher().parent, presence.runtime()
+    data.mkdir(0o700, parents=True, exist_ok=True)
+    _update(Path.home() / presence.PYTHON_FILE, os.fsencode(f"{interpreter()}\n"))
+    (Path.home() / presence.NO_PYTHON_FILE).unlink(missing_ok=True)
+    if newer_version():
+        return
+    for path, content in _files().items():
+        _update(path, content)
+    if not (data / _BAR).parent.is_file():
+        _update(data / _BAR, _WHY_BARRED)
+    for old in set(data.glob(f"{_PREFIX}*")) - {folder()}:
+        if previous and old == previous.code:
             old.touch()  # its hooks may still be running
-        elif time.time() - old.stat().st_mtime > _GRACE_SECONDS:
+        elif (now or time.time()) - old.stat().st_mtime > _GRACE_SECONDS:
             shutil.rmtree(old, ignore_errors=True)
 
 
-def _runs_the_hook(python: str) -> bool:
-    probe = "import json, sqlite3"  # minimal builds lack them
-    try:
-        done = subprocess.run([python, "-I", "-S", "-c", probe], capture_output=True, timeout=30)
-    except (OSError, subprocess.TimeoutExpired):
-        return False
-    return done.returncode == 0
+def _files() -> dict[Path, bytes]:
+    """The launcher comes last, so that hooks change over in one step."""
+    code = folder()
+    header = f"breaker_version={breaker.__version__} breaker_folder={code.name}\n".encode()
+    files = {code / name: content for name, content in _sources().items()}
+    return files | {launcher(): header + _sources()["breaker/install/hook.sh"]}
 
 
 @cache
 def _sources() -> dict[str, bytes]:
     package = Path(breaker.__file__).parent
-    paths = sorted(package.rglob("*.py"))
-    return {path.relative_to(package.parent).as_posix(): path.read_bytes() for path in paths} | {
-        "__main__.py": _MAIN
-    }
+    paths = [*package.rglob("*.py"), *package.rglob("*.sh")]
+    sources = {path.relative_to(package.parent).as_posix(): path.read_bytes() for path in paths}
+    return sources | {"__main__.py": _MAIN}
 
 
-def _is_intact(runtime: Path) -> bool:
-    return all(_holds(runtime / name, data) for name, data in _sources().items())
+def _numbers(version: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\d+", version)[:3]]
 
 
 def _holds(path: Path, data: bytes) -> bool:

@@ -1,32 +1,36 @@
-"""Proof that an installed command works: it is run on a made-up loop, in scratch state, and must deny it."""
+"""Proof that the hooks work: started as the harness starts them, in scratch state, they must deny a loop."""
 
 import json
 import os
+import shutil
 import subprocess
 import tempfile
 from pathlib import Path
 
+from breaker.harnesses import hook_entries
 from breaker.harnesses.presence import setup
 from breaker.install import runtime
 from breaker.model.wording import quote
-from breaker.store import files, logs
-from breaker.store.config import project_file
+from breaker.store import logs
 
 _CALLS = 6
 _PATIENCE_SECONDS = 30
 
 
 def failure(harness: str) -> str:
-    """Why the command did not deny the loop; empty if it did."""
-    adapter = setup(harness)
-    with tempfile.TemporaryDirectory(prefix="breaker-") as folder:
+    """Why the commands did not deny the loop; empty if they did."""
+    adapter, commands = setup(harness), hook_entries.commands(harness)
+    # A hook may still be at work in the background when the folder goes.
+    with tempfile.TemporaryDirectory(prefix="breaker-", ignore_cleanup_errors=True) as folder:
         scratch = Path(folder)
-        files.prepare(scratch)
-        Path(project_file(scratch)).write_text('{"preset": "unattended"}')
+        (scratch / ".histori").mkdir()
+        (scratch / ".histori" / "config.json").write_text('{"preset": "unattended"}')
         try:
-            for payload in adapter.self_test(folder, _CALLS):
-                reply = _shell(runtime.command(harness), scratch, json.dumps(payload)).stdout
-                if adapter.denies(json.loads(reply or "{}")):
+            for payload in adapter.self_test(scratch, _CALLS):
+                script, stdin = commands[payload["hook_event_name"]], json.dumps(payload)
+                if adapter.HERE_DOCUMENT:
+                    script, stdin = f"{script} <<'END_OF_PAYLOAD'\n{stdin}\nEND_OF_PAYLOAD", ""
+                if adapter.denies(json.loads(_shell(adapter.SHELL, script, scratch, stdin).stdout or "{}")):
                     return ""
             return _why_silent(harness, scratch)
         except subprocess.TimeoutExpired:
@@ -39,16 +43,18 @@ def _why_silent(harness: str, scratch: Path) -> str:
     if errors := logs.errors(scratch):
         return str(errors[0].get("error"))
     # The command hides what goes wrong before the hook starts; the bare launcher does not.
-    said = _shell('. "$1"', scratch, "{}", str(runtime.launcher()), harness).stderr.strip()
+    said = _shell("sh", '. "$1"', scratch, "{}", str(runtime.launcher()), harness).stderr.strip()
     return quote(said.splitlines()[-1], 300) if said else f"it let {_CALLS} equal failing calls through"
 
 
-def _shell(script: str, scratch: Path, stdin: str, *arguments: str) -> subprocess.CompletedProcess[str]:
+def _shell(
+    shell: str, script: str, scratch: Path, stdin: str, *arguments: str
+) -> subprocess.CompletedProcess[str]:
     """With none of this shell's variables, which a harness need not have."""
     return subprocess.run(
-        ["sh", "-c", script, "sh", *arguments],
+        [shutil.which(shell) or "sh", "-c", script, shell, *arguments],
         cwd=scratch,
-        env={"HOME": str(Path.home()), "PATH": os.defpath, "BREAKER_HOME": os.path.join(scratch, "user")},
+        env={"HOME": str(Path.home()), "PATH": os.defpath, "BREAKER_HOME": str(scratch / "user")},
         input=stdin,
         capture_output=True,
         errors="replace",

@@ -5,15 +5,13 @@ import sys
 from pathlib import Path
 
 from breaker import hook
-from breaker.install import plugins, runtime
+from breaker.install import plugins
 from breaker.plugin.slash import reworded
 
 
 def main(entry: str) -> None:
-    """`entry` is a harness for its hooks, `mod` or `command` for mod.js, or `python` for the launcher."""
-    if entry == "python":
-        sys.stdout.buffer.write(os.fsencode(runtime.interpreter()))
-    elif entry == "command":
+    """`entry` is a harness for its hooks, or `mod` or `command` for mod.js."""
+    if entry == "command":
         from breaker.plugin import commands  # hooks should not load the views
 
         commands.main()
@@ -27,6 +25,6 @@ def _stands_down(harness: str) -> bool:
     # A Codex started from Claude Code's shell may have inherited that variable.
     launched_in = os.environ.get("CLAUDE_PROJECT_DIR") if harness == "claude" else None
     try:
-        return plugins.stands_down(harness, Path(launched_in or os.getcwd()))
+        return plugins.stands_down(harness, Path(launched_in or Path.cwd()))
     except Exception:
         return False  # better two hooks than none

@@ -7,6 +7,7 @@ from breaker.cli.changes import DryRun, User, short, show_diff, show_saved
 from breaker.cli.options import Harnesses, chosen_harnesses
 from breaker.cli.output import say, show_verbatim
 from breaker.errors import BreakerError
+from breaker.harnesses import presence
 from breaker.harnesses.presence import setup
 from breaker.install import doctor, invocation, plans, runtime, self_test
 from breaker.model import wording
@@ -38,7 +39,9 @@ def command(
         show_diff(plan.changes)
         return
     show_saved(plan.changes)
-    if not was_current:
+    if version := runtime.newer_version():
+        say(invocation.outdated(version), "warning")
+    elif not was_current:
         say(f"Copied the hook's code to {short(runtime.launcher().parent)}")
     elif not plan.changes:
         say("Already set up: nothing changed.")
@@ -46,7 +49,7 @@ def command(
         if failure := self_test.failure(name):
             raise BreakerError(
                 f"The hook for {setup(name).TITLE} is installed but does not work, so it lets every call "
-                f"through: {failure}. Mend that, or run init with another Python."
+                f"through: {failure}. Mend that, then run init again."
             )
     say("Checked: the installed hook denied a made-up loop.")
     config = config_store.load(place.project)
@@ -55,9 +58,9 @@ def command(
         _show_harness(name, place)
     if mcp:
         say("The MCP server is registered as breaker; the agent may ask you to approve it.", label="  ")
-    if not place.user and not Path.cwd().samefile(place.project):
+    if any(presence.scopes(name, place.checkout) != presence.scopes(name, Path.cwd()) for name in names):
         say()
-        say(f"You are in a subfolder. Start the agent in {place.project}, where the hooks are.", "warning")
+        say(f"You are in a subfolder. Start the agent in {place.checkout}, where the hooks are.", "warning")
     _show_next_steps(place, config, [] if harness else plans.others_in_use(place))
 
 
@@ -75,7 +78,7 @@ def _show_mode(config: Config) -> None:
 def _show_harness(name: str, place: plans.Place) -> None:
     adapter, where = setup(name), "all your projects" if place.user else "this project"
     say()
-    if obstacles := doctor.obstacles(name, place.project, place.scope):
+    if obstacles := doctor.obstacles(name, place.checkout, place.scope):
         say(f"{adapter.TITLE}: installed for {where}, but not on yet.", "warning")
     else:
         say(f"{adapter.TITLE}: on for {where}.", "good")

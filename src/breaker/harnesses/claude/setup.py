@@ -1,24 +1,26 @@
-"""Where Claude Code keeps its hooks, and which ones breaker needs."""
+"""Where Claude Code keeps its hooks, which ones breaker needs, and what keeps them from running."""
 
 import os
+import sys
 from pathlib import Path
 
-from breaker.edit.drafts import Draft
-from breaker.harnesses.presence import handlers
-from breaker.harnesses.setup_protocol import Json
+from breaker.harnesses.command import NOT_IN_POWERSHELL, at_session_start, grouped
+from breaker.harnesses.setup_protocol import (
+    MAKE_FAILED,
+    Events,
+    Json,
+    Scope,
+    Setup,
+    Slot,
+    Source,
+    handlers,
+    read_settings,
+    value_at,
+)
+from breaker.store.paths import find_project
 
-TITLE = "Claude Code"
-COMMENTS = False
-BOM = True
-HEADER: Json = {}
 MINIMUM_VERSION = "2.1.358"
 
-# A failed Bash call shows in the batch, so it needs no third process.
-_MATCHERS = {"PreToolUse": "*", "PostToolUseFailure": "^(?!Bash$)", "PermissionRequest": "*"}
-# Claude Code starts no process for a filter that matches no tool. Copilot and Cursor also load this file,
-# ignore the filter, and have no batch event: without this one they would report calls and never results.
-_FILTERS = {"PostToolUse": {"if": "OnlyInCopilotOrCursor", "async": True}}
-_HANDLER_TYPES = ("command", "prompt", "agent", "http", "mcp_tool")
 _EVENTS = (
     "SessionStart",
     "UserPromptSubmit",
@@ -31,77 +33,122 @@ _EVENTS = (
     "Stop",
     "SubagentStop",
     "SessionEnd",
+    "ConfigChange",
 )
+# A failed Bash call shows in the batch, so it needs no third process.
+_MATCHERS = {"PreToolUse": "*", "PostToolUseFailure": "^(?!Bash$)", "PermissionRequest": "*"}
+# Claude Code starts no process for a filter that matches no tool. Copilot and Cursor ignore the filter. The
+# explanation is inside it because Claude Code drops unknown keys when it saves the file.
+_NEVER = "NoSuchTool(Claude Code skips this entry. Copilot CLI and Cursor read this file too, and need it)"
+_FILTERS = {"PostToolUse": {"if": _NEVER, "async": True}}
+_HANDLER_TYPES = ("command", "prompt", "agent", "http", "mcp_tool")
+# Claude Code rejects a whole file in which one key has the wrong type. These are the common keys.
+_TYPES = {
+    str: ("a string", "model apiKeyHelper outputStyle language permissions.defaultMode"),
+    bool: ("true or false", "disableAllHooks includeCoAuthoredBy enableAllProjectMcpServers"),
+    int: ("a whole number", "cleanupPeriodDays"),
+    list: ("a list", "permissions.allow permissions.deny permissions.ask permissions.additionalDirectories"),
+    dict: ("an object", "env permissions statusLine enabledPlugins sandbox"),
+}
+_PERMISSION_MODES = ("acceptEdits", "auto", "bypassPermissions", "default", "dontAsk", "manual", "plan")
 
 
-def hooks_file(project: Path | None) -> str:
-    return os.path.join(os.path.join(project, ".claude") if project else user_folder(), "settings.json")
+class ClaudeSetup(Setup):
+    TITLE = "Claude Code"
+    ESSENTIAL = Events(after="PostToolBatch")
+    BOM = True
+    SHELL = "sh"
 
+    def hooks_file(self, project: Path | None) -> Path:
+        return (project / ".claude" if project else user_folder()) / "settings.json"
 
-def mcp_file(project: Path | None) -> str:
-    if project:
-        return os.path.join(project, ".mcp.json")
-    return os.path.join(os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~"), ".claude.json")
+    def private_file(self, project: Path) -> Path:
+        return project / ".claude" / "settings.local.json"
 
-
-def entries(command: str) -> dict[str, Json]:
-    return {
-        event: ({"matcher": _MATCHERS[event]} if event in _MATCHERS else {})
-        | {"hooks": [{"type": "command", "command": command, "timeout": 10, **_FILTERS.get(event, {})}]}
-        for event in _EVENTS
-    }
-
-
-def objection(settings: Json) -> str:
-    return ""
-
-
-def advice(project: Path | None) -> list[str]:
-    start = f"Start Claude Code ({MINIMUM_VERSION} or later)"
-    if not project:
-        return [f"{start} in any folder."]
-    return [
-        f"{start} in {project}.",
-        "Launched from a subfolder, it skips these hooks; `init --user` covers every folder.",
-    ]
-
-
-def obstacles(project: Path, file: str, ours: list[tuple[str, int, int]]) -> list[str]:
-
-    with Draft(file).json() as settings:
-        for handler in handlers(settings.get(), "PreToolUse"):
-            if (kind := handler.get("type")) not in _HANDLER_TYPES:
-                return [f"A PreToolUse hook of unknown type {kind!r} voids all of {file}. Correct it."]
-    # The nearest file that has the key decides.
-    for path in (
-        os.path.join(project, ".claude", "settings.local.json"),
-        hooks_file(project),
-        hooks_file(None),
-    ):
-        with Draft(path).json() as settings:
-            if (disabled := settings.get("disableAllHooks")) is not None:
-                return [f"disableAllHooks is set in {path}, so no hook runs. Remove it."] if disabled else []
-    return []
-
-
-def self_test(folder: str, calls: int) -> list[Json]:
-    events: list[Json] = [
-        {"hook_event_name": "SessionStart", "source": "startup"},
-        {"hook_event_name": "UserPromptSubmit", "prompt": "Make the failing build pass."},
-    ]
-    for number in range(calls):
-        call = {"tool_name": "Bash", "tool_input": {"command": "make"}, "tool_use_id": f"call-{number}"}
-        result = call | {"tool_response": "Exit code 2\nmake: *** No targets.  Stop."}
-        events += [
-            {"hook_event_name": "PreToolUse", **call},
-            {"hook_event_name": "PostToolBatch", "tool_calls": [result]},
+    def sources(self, folder: Path) -> list[Source]:
+        """The shared file counts only in the very folder; the private one in all of a repository."""
+        project = find_project(folder)
+        private = [folder, project] if (project / ".git").exists() else [folder]
+        return [
+            *(Source(Scope.SYSTEM, file) for file in _managed_files()),
+            *(Source(Scope.PROJECT, self.private_file(each)) for each in private),
+            Source(Scope.PROJECT, self.hooks_file(folder)),
+            Source(Scope.USER, self.hooks_file(None)),
         ]
-    return [{"session_id": "rehearsal", "cwd": folder, **event} for event in events]
+
+    def mcp_file(self, project: Path | None) -> Path:
+        if project:
+            return project / ".mcp.json"
+        return Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home(), ".claude.json")
+
+    def entries(self, command: str) -> dict[str, Json]:
+        entries = {}
+        for event in _EVENTS:
+            line = grouped(at_session_start(command) if event == self.ESSENTIAL.start else command)
+            handler = {"type": "command", "command": line, "timeout": 10, **_FILTERS.get(event, {})}
+            matcher = {"matcher": _MATCHERS[event]} if event in _MATCHERS else {}
+            entries[event] = matcher | {"hooks": [handler | NOT_IN_POWERSHELL]}
+        return entries
+
+    def plugins(self, project: Path) -> dict[str, bool]:
+        found = [read_settings(source.file).get("enabledPlugins") for source in self.sources(project)]
+        tables = [table for table in reversed(found) if isinstance(table, dict)]
+        return {name: bool(enabled) for table in tables for name, enabled in table.items()}
+
+    def switched_off(self, folder: Path, scope: Scope) -> list[str]:
+        loaded = {source: read_settings(source.file) for source in self.sources(folder)}
+        for source, settings in loaded.items():
+            if source.scope == Scope.SYSTEM != scope and settings.get("allowManagedHooksOnly") is True:
+                remedy = "Ask your administrator to add breaker's entries there."
+                return [f"allowManagedHooksOnly is set in {source.file}, so your hooks do not run. {remedy}"]
+        # The nearest file that has the key decides, but only an administrator can stop managed hooks.
+        for source, settings in loaded.items():
+            managed = source.scope == Scope.SYSTEM
+            counts = managed or (scope != Scope.SYSTEM and not _rejected(settings))
+            if counts and "disableAllHooks" in settings:
+                remedy = "Ask your administrator to remove it." if managed else "Remove it."
+                fault = f"disableAllHooks is set in {source.file}, so no hook runs. {remedy}"
+                return [fault] if settings["disableAllHooks"] else []
+        return []
+
+    def obstacles(self, folder: Path, source: Source, ours: list[Slot]) -> list[str]:
+        fault = _rejected(read_settings(source.file))
+        return [f"Claude Code ignores all of {source.file}, because {fault}. Correct it."] if fault else []
+
+    def advice(self, project: Path | None) -> list[str]:
+        where = "any folder"
+        if project:
+            where = f"{project}, a subfolder or a worktree" if (project / ".git").exists() else str(project)
+        return [f"Start Claude Code ({MINIMUM_VERSION} or later) in {where}."]
+
+    def failing_call(self, call_id: str) -> tuple[Json, Json]:
+        call = {"tool_name": "Bash", "tool_input": {"command": "make"}, "tool_use_id": call_id}
+        return call, {"tool_calls": [call | {"tool_response": f"Exit code 2\n{MAKE_FAILED}"}]}
 
 
-def denies(reply: Json) -> bool:
-    return bool(reply.get("hookSpecificOutput", {}).get("permissionDecision") == "deny")
+SETUP = ClaudeSetup()
 
 
-def user_folder() -> str:
-    return os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")
+def user_folder() -> Path:
+    return Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
+
+
+def _managed_files() -> list[Path]:
+    """Strongest first."""
+    folders = {"darwin": "/Library/Application Support/ClaudeCode", "win32": "C:/Program Files/ClaudeCode"}
+    folder = Path(folders.get(sys.platform, "/etc/claude-code"))
+    return [*sorted(folder.glob("managed-settings.d/*.json"), reverse=True), folder / "managed-settings.json"]
+
+
+def _rejected(settings: Json) -> str:
+    """Why Claude Code would load nothing of these settings, as far as that is known."""
+    for kind, (expected, keys) in _TYPES.items():
+        for key in keys.split():
+            if (value := value_at(settings, *key.split("."))) is not None and not isinstance(value, kind):
+                return f"{key} is not {expected}"
+    if (mode := value_at(settings, "permissions", "defaultMode")) not in (None, *_PERMISSION_MODES):
+        return f"permissions.defaultMode has the unknown value {mode!r}"
+    for handler in handlers(settings, "PreToolUse"):
+        if handler.get("type") not in _HANDLER_TYPES:
+            return f"a PreToolUse hook has the unknown type {handler.get('type')!r}"
+    return ""

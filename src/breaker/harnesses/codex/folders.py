@@ -3,16 +3,18 @@
 import os
 from pathlib import Path
 
+SYSTEM_FOLDER = Path("/etc/codex")
 
-def own_folder(project: Path | None) -> str:
+
+def own_folder(project: Path | None) -> Path:
     if project:
-        return os.path.join(project, ".codex")
-    return os.environ.get("CODEX_HOME") or os.path.expanduser("~/.codex")
+        return project / ".codex"
+    return Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex")
 
 
-def hooks_file(project: Path | None) -> str:
-    return os.path.join(own_folder(project), "hooks.json")
+def hooks_file(project: Path | None) -> Path:
+    return own_folder(project) / "hooks.json"
 
 
-def mcp_file(project: Path | None) -> str:
-    return os.path.join(own_folder(project), "config.toml")
+def config_file(project: Path | None) -> Path:
+    return own_folder(project) / "config.toml"

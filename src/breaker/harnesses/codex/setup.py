@@ -1,17 +1,14 @@
-"""Where Codex keeps its hooks, and which ones breaker needs."""
+"""Where Codex keeps its hooks, which ones breaker needs, and what keeps them from running."""
 
 from pathlib import Path
 
-from breaker.harnesses.codex import trust
-from breaker.harnesses.codex.folders import hooks_file as hooks_file
-from breaker.harnesses.codex.folders import mcp_file as mcp_file
-from breaker.harnesses.presence import handlers
-from breaker.harnesses.setup_protocol import Json
-
-TITLE = "Codex"
-COMMENTS = False
-BOM = False
-HEADER: Json = {}
+from breaker.edit import toml_edit
+from breaker.edit.drafts import Draft
+from breaker.errors import BreakerError
+from breaker.harnesses.codex import folders, trust
+from breaker.harnesses.command import at_session_start
+from breaker.harnesses.setup_protocol import MAKE_FAILED, Json, Scope, Setup, Slot, Source, handlers, value_at
+from breaker.store.paths import find_checkout, find_project
 
 _EVENTS = (
     "SessionStart",
@@ -27,52 +24,89 @@ _EVENTS = (
 _HURRIED = ("Interrupt", "SessionEnd")  # Codex warns of a timeout over 3 seconds
 
 
-def entries(command: str) -> dict[str, Json]:
-    """Any change here, even of a timeout, costs every user their trust in the hook."""
-    return {
-        event: {"hooks": [{"type": "command", "command": command, "timeout": 3 if event in _HURRIED else 10}]}
-        for event in _EVENTS
-    }
+class CodexSetup(Setup):
+    TITLE = "Codex"
 
+    def hooks_file(self, project: Path | None) -> Path:
+        return folders.hooks_file(project)
 
-def objection(settings: Json) -> str:
-    faults = [f'the top-level key "{key}"' for key in settings if key not in ("hooks", "description")]
-    for event in _EVENTS:
-        for handler in handlers(settings, event):
-            if handler.get("type") == "http":
-                faults.append('a handler of type "http"')
-            if isinstance(handler.get("timeout"), float):
-                faults.append("a timeout that is not a whole number")
-    return f"Codex ignores a hooks file that has {faults[0]}. Remove it, then try again." if faults else ""
-
-
-def advice(project: Path | None) -> list[str]:
-    flags = "--trust --dangerously-bypass-hook-trust" if project else "--dangerously-bypass-hook-trust"
-    return [
-        "breaker never grants trust itself, and `codex exec` skips untrusted hooks without a word.",
-        f"Where nobody can review them: `codex exec {flags}` (this runs any other untrusted hook too).",
-    ]
-
-
-def obstacles(project: Path, file: str, ours: list[tuple[str, int, int]]) -> list[str]:
-
-    return trust.obstacles(project, file, ours)
-
-
-def self_test(folder: str, calls: int) -> list[Json]:
-    events: list[Json] = [
-        {"hook_event_name": "SessionStart", "source": "startup"},
-        {"hook_event_name": "UserPromptSubmit", "prompt": "Make the failing build pass."},
-    ]
-    for number in range(calls):
-        call = {"tool_name": "Bash", "tool_input": {"command": "make"}, "tool_use_id": f"call-{number}"}
-        events += [
-            {"hook_event_name": "PreToolUse", **call},
-            {"hook_event_name": "PostToolUse", **call, "tool_response": "make: *** No targets.  Stop."},
+    def sources(self, folder: Path) -> list[Source]:
+        """In a linked worktree, Codex reads the main checkout's file."""
+        return [
+            Source(Scope.PROJECT, self.hooks_file(find_project(folder))),
+            Source(Scope.USER, self.hooks_file(None)),
+            Source(Scope.SYSTEM, folders.SYSTEM_FOLDER / "hooks.json"),
         ]
-    common = {"session_id": "rehearsal", "turn_id": "turn", "transcript_path": None, "cwd": folder}
-    return [common | event for event in events]
+
+    def mcp_file(self, project: Path | None) -> Path:
+        return folders.config_file(project)
+
+    def entries(self, command: str) -> dict[str, Json]:
+        """Any change here, even of a timeout, costs every user their trust in the hook."""
+        entries = {}
+        for event in _EVENTS:
+            line = at_session_start(command) if event == self.ESSENTIAL.start else command
+            handler = {"type": "command", "command": line, "timeout": 3 if event in _HURRIED else 10}
+            entries[event] = {"hooks": [handler]}
+        return entries
+
+    def plugins(self, project: Path) -> dict[str, bool]:
+        found = [_read(folders.config_file(each)).get("plugins") for each in (None, project)]
+        tables = [table for table in found if isinstance(table, dict)]
+        return {name: value_at(table, name, "enabled") is not False for table in tables for name in table}
+
+    def objection(self, settings: Json) -> str:
+        faults = [f'the top-level key "{key}"' for key in settings if key not in ("hooks", "description")]
+        for event in _EVENTS:
+            for handler in handlers(settings, event):
+                if handler.get("type") == "http":
+                    faults.append('a handler of type "http"')
+                if isinstance(handler.get("timeout"), float):
+                    faults.append("a timeout that is not a whole number")
+        if not faults:
+            return ""
+        return f"Codex ignores a hooks file that has {faults[0]}. Remove it, then try again."
+
+    def switched_off(self, folder: Path, scope: Scope) -> list[str]:
+        rules = folders.SYSTEM_FOLDER / "requirements.toml"
+        if scope != Scope.SYSTEM and _read(rules).get("allow_managed_hooks_only") is True:
+            remedy = f"Ask your administrator to add breaker's entries to {rules.with_name('hooks.json')}."
+            return [f"allow_managed_hooks_only is set in {rules}, so your hooks do not run. {remedy}"]
+        own = folders.config_file(find_checkout(folder)), folders.config_file(None)
+        for file in (rules, *own, rules.with_name("config.toml")):
+            if (enabled := value_at(_read(file), "features", "hooks")) is not None:
+                return (
+                    [] if enabled else [f"Hooks are off in {file}. Remove `hooks = false` from [features]."]
+                )
+        return []
+
+    def obstacles(self, folder: Path, source: Source, ours: list[Slot]) -> list[str]:
+        checkout = find_checkout(folder)
+        found = trust.obstacles(checkout, source, ours)
+        if source.scope == Scope.PROJECT and not (own := folders.own_folder(checkout)).is_dir():
+            found.append(f"Codex skips a project's hooks in a worktree that lacks {own}. Make that folder.")
+        return found
+
+    def advice(self, project: Path | None) -> list[str]:
+        flags = "--trust --dangerously-bypass-hook-trust" if project else "--dangerously-bypass-hook-trust"
+        return [
+            "breaker never grants trust itself, and `codex exec` skips untrusted hooks without a word.",
+            f"Where nobody can review them: `codex exec {flags}` (this runs any other untrusted hook too).",
+        ]
+
+    def failing_call(self, call_id: str) -> tuple[Json, Json]:
+        call = {"tool_name": "Bash", "tool_input": {"command": "make"}, "tool_use_id": call_id}
+        return call, call | {"tool_response": MAKE_FAILED}
+
+    def common_fields(self, folder: Path, second: int) -> Json:
+        return super().common_fields(folder, second) | {"turn_id": "turn", "transcript_path": None}
 
 
-def denies(reply: Json) -> bool:
-    return bool(reply.get("hookSpecificOutput", {}).get("permissionDecision") == "deny")
+SETUP = CodexSetup()
+
+
+def _read(file: Path) -> Json:
+    try:
+        return toml_edit.read(Draft(file))
+    except (BreakerError, OSError):
+        return {}  # Codex itself refuses to start, and says why

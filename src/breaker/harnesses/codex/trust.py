@@ -8,78 +8,47 @@ from typing import Any
 
 from breaker.edit import toml_edit
 from breaker.edit.drafts import Draft
-from breaker.harnesses.codex.folders import hooks_file, mcp_file
+from breaker.harnesses.codex.folders import config_file
+from breaker.harnesses.setup_protocol import Json, Scope, Slot, Source, read_settings, value_at
+from breaker.store.paths import main_checkout
 
 
-def obstacles(project: Path, file: str, ours: list[tuple[str, int, int]]) -> list[str]:
+def obstacles(checkout: Path, source: Source, ours: list[Slot]) -> list[str]:
+    if source.scope == Scope.SYSTEM:
+        return []
     found = []
-    config = toml_edit.read(Draft(mcp_file(None)))
-    main = _main_checkout(project)
-    if file != hooks_file(None):
-        levels = (_at(config, "projects", str(folder), "trust_level") for folder in (project, main))
-        if next(filter(None, levels), "") != "trusted":
-            found.append("Codex does not trust this project yet. Start `codex` here and trust the folder.")
-        if main != project and _handlers(hooks_file(main), ours) != _handlers(file, ours):
-            return [*found, f"In a worktree Codex reads {hooks_file(main)} instead. Run init there too."]
-        file = hooks_file(main)
-    for path in (mcp_file(project), mcp_file(None)):
-        if (enabled := _at(toml_edit.read(Draft(path)), "features", "hooks")) is not None:
-            found += [] if enabled else [f"Hooks are off in {path}. Remove `hooks = false` from [features]."]
-            break
-    states = [_state(config, file, place) for place in ours]
-    hashes = [_hash(place[0], *entry) for place, entry in zip(ours, _handlers(file, ours), strict=True)]
-    if [_at(state, "trusted_hash") for state in states] != hashes:
+    config = toml_edit.read(Draft(config_file(None)))
+    folders = checkout, main_checkout(checkout)
+    levels = (value_at(config, "projects", str(folder), "trust_level") for folder in folders)
+    if source.scope == Scope.PROJECT and next(filter(None, levels), "") != "trusted":
+        found.append("Codex does not trust this project yet. Start `codex` here and trust the folder.")
+    settings = read_settings(source.file)
+    states = [_state(config, source.file, slot) for slot in ours]
+    if [value_at(state, "trusted_hash") for state in states] != [_hash(settings, slot) for slot in ours]:
         found.append(
             'Codex does not trust these hooks yet. Start `codex`, review them and choose "Trust all".'
         )
-    if any(_at(state, "enabled") is False for state in states):
+    if any(value_at(state, "enabled") is False for state in states):
         found.append("Some of these hooks are switched off in Codex. Switch them on under /hooks.")
     return found
 
 
-def _handlers(file: str, places: list[tuple[str, int, int]]) -> list[tuple[Any, Any]]:
-    """The matcher and the handler in each place."""
-    with Draft(file).json() as hooks:
-        return [
-            (hooks.get("hooks", event, group, "matcher"), hooks.get("hooks", event, group, "hooks", position))
-            for event, group, position in places
-        ]
-
-
-def _state(config: Any, file: str, place: tuple[str, int, int]) -> Any:
-    event, group, position = place
+def _state(config: Json, file: Path, slot: Slot) -> Any:
     # Codex resolves links in the path of its own folder.
-    spellings = file, str(Path(file).parent.resolve() / Path(file).name)
-    states = (
-        _at(config, "hooks", "state", f"{path}:{_snake(event)}:{group}:{position}") for path in spellings
-    )
-    return next(filter(None, states), None)
+    spellings = file, file.parent.resolve() / file.name
+    keys = (f"{path}:{_snake(slot.event)}:{slot.group}:{slot.position}" for path in spellings)
+    return next(filter(None, (value_at(config, "hooks", "state", key) for key in keys)), None)
 
 
-def _hash(event: str, matcher: str | None, handler: dict[str, Any]) -> str:
+def _hash(settings: Json, slot: Slot) -> str:
+    group = settings["hooks"][slot.event][slot.group]
+    handler = group["hooks"][slot.position] if "hooks" in group else group
     fields = {"async": False} | {key: handler.get(key) for key in ("command", "timeout", "type")}
-    identity = {"event_name": _snake(event), "hooks": [fields]} | (
-        {} if matcher is None else {"matcher": matcher}
-    )
+    matcher = {} if group.get("matcher") is None else {"matcher": group["matcher"]}
+    identity = {"event_name": _snake(slot.event), "hooks": [fields], **matcher}
     text = json.dumps(identity, sort_keys=True, separators=(",", ":"))
     return f"sha256:{hashlib.sha256(text.encode()).hexdigest()}"
 
 
-def _main_checkout(project: Path) -> Path:
-    """The project itself, unless it is a linked git worktree."""
-    link = Path(project, ".git")
-    if link.is_file():
-        git_folder = Path(project, link.read_text(errors="replace").removeprefix("gitdir:").strip()).resolve()
-        if git_folder.match("*/.git/worktrees/*"):
-            return git_folder.parents[2]
-    return project
-
-
 def _snake(event: str) -> str:
     return re.sub(r"(?<!^)(?=[A-Z])", "_", event).lower()
-
-
-def _at(value: Any, *keys: str) -> Any:
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value

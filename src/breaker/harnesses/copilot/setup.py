@@ -1,16 +1,21 @@
-"""Where Copilot CLI keeps its hooks, and which ones breaker needs."""
+"""Where Copilot CLI keeps its hooks, which ones breaker needs, and what keeps them from running."""
 
 import os
 from pathlib import Path
+from typing import ClassVar
 
-from breaker.edit.drafts import Draft
-from breaker.harnesses.presence import DATA_FOLDER, mentions
-from breaker.harnesses.setup_protocol import Json
-
-TITLE = "Copilot CLI"
-COMMENTS = False
-BOM = False
-HEADER: Json = {"version": 1}
+from breaker.harnesses.command import DATA_FOLDER, NOT_IN_POWERSHELL, at_session_start
+from breaker.harnesses.presence import mentions
+from breaker.harnesses.setup_protocol import (
+    MAKE_FAILED,
+    Json,
+    Scope,
+    Setup,
+    Slot,
+    Source,
+    read_settings,
+    timestamp,
+)
 
 # This spelling picks the payloads that name their event.
 _EVENTS = (
@@ -25,69 +30,63 @@ _EVENTS = (
 )
 
 
-def hooks_file(project: Path | None) -> str:
-    return os.path.join(own_folder(project), "hooks", "breaker.json")
+class CopilotSetup(Setup):
+    TITLE = "Copilot CLI"
+    HEADER: ClassVar[Json] = {"version": 1}
 
+    def hooks_file(self, project: Path | None) -> Path:
+        return own_folder(project) / "hooks" / "breaker.json"
 
-def mcp_file(project: Path | None) -> str:
-    if not project:
-        return os.path.join(own_folder(None), "mcp-config.json")
-    # Copilot reads the second only where the first is missing.
-    first, second = os.path.join(project, ".mcp.json"), os.path.join(own_folder(project), "mcp.json")
-    in_use = os.path.exists(second) and not os.path.exists(first)
-    return second if in_use or mentions(second, DATA_FOLDER) else first
+    def mcp_file(self, project: Path | None) -> Path:
+        if not project:
+            return own_folder(None) / "mcp-config.json"
+        # Copilot reads the second only where the first is missing.
+        first, second = project / ".mcp.json", own_folder(project) / "mcp.json"
+        in_use = second.exists() and not first.exists()
+        return second if in_use or mentions(second, DATA_FOLDER) else first
 
+    def entries(self, command: str) -> dict[str, Json]:
+        lines = dict.fromkeys(_EVENTS, command) | {self.ESSENTIAL.start: at_session_start(command)}
+        return {
+            event: {"type": "command", "bash": line, "timeoutSec": 10, **NOT_IN_POWERSHELL}
+            for event, line in lines.items()
+        }
 
-def entries(command: str) -> dict[str, Json]:
-    return {event: {"type": "command", "bash": command, "timeoutSec": 10} for event in _EVENTS}
+    def switched_off(self, folder: Path, scope: Scope) -> list[str]:
+        return _disabled_in(own_folder(None) / "settings.json")
 
+    def obstacles(self, folder: Path, source: Source, ours: list[Slot]) -> list[str]:
+        return _disabled_in(source.file)
 
-def objection(settings: Json) -> str:
-    return ""
-
-
-def advice(project: Path | None) -> list[str]:
-    if not project:
-        return ["Start `copilot` in any folder."]
-    return [
-        "Start `copilot` in this project and trust the folder, or it skips these hooks without a word.",
-        "Headless, COPILOT_ALLOW_ALL=true trusts it (and allows every tool); --user needs no trust.",
-    ]
-
-
-def obstacles(project: Path, file: str, ours: list[tuple[str, int, int]]) -> list[str]:
-
-    for path in (file, os.path.join(own_folder(None), "settings.json")):
-        with Draft(path).json() as settings:
-            if settings.get("disableAllHooks"):
-                return [f"disableAllHooks is set in {path}, so these hooks do not run. Remove it."]
-    return []
-
-
-def self_test(folder: str, calls: int) -> list[Json]:
-    call = {"tool_name": "Bash", "tool_input": {"command": "make"}}
-    output = "make: *** No targets.  Stop.\n<shellId: 1 completed with exit code 2>"
-    result = {"result_type": "success", "text_result_for_llm": output}
-    events: list[Json] = [
-        {"hook_event_name": "SessionStart", "source": "new"},
-        {"hook_event_name": "UserPromptSubmit", "prompt": "Make the failing build pass."},
-    ]
-    for _ in range(calls):
-        events += [
-            {"hook_event_name": "PreToolUse", **call},
-            {"hook_event_name": "PostToolUse", **call, "tool_result": result},
+    def advice(self, project: Path | None) -> list[str]:
+        if not project:
+            return ["Start `copilot` in any folder."]
+        return [
+            "Start `copilot` in this project and trust the folder, or it skips these hooks without a word.",
+            "Headless, COPILOT_ALLOW_ALL=true trusts it (and allows every tool); --user needs no trust.",
         ]
-    return [
-        {"session_id": "rehearsal", "cwd": folder, "timestamp": f"2030-01-01T00:00:{second:02}Z", **event}
-        for second, event in enumerate(events)
-    ]
+
+    def failing_call(self, call_id: str) -> tuple[Json, Json]:
+        call: Json = {"tool_name": "Bash", "tool_input": {"command": "make"}}
+        output = f"{MAKE_FAILED}\n<shellId: 1 completed with exit code 2>"
+        return call, call | {"tool_result": {"result_type": "success", "text_result_for_llm": output}}
+
+    def common_fields(self, folder: Path, second: int) -> Json:
+        return super().common_fields(folder, second) | timestamp(second)
+
+    def denies(self, reply: Json) -> bool:
+        return reply.get("permissionDecision") == "deny"
 
 
-def denies(reply: Json) -> bool:
-    return reply.get("permissionDecision") == "deny"
+SETUP = CopilotSetup()
 
 
-def own_folder(project: Path | None) -> str:
+def own_folder(project: Path | None) -> Path:
     if project:
-        return os.path.join(project, ".github")
-    return os.environ.get("COPILOT_HOME") or os.path.expanduser("~/.copilot")
+        return project / ".github"
+    return Path(os.environ.get("COPILOT_HOME") or Path.home() / ".copilot")
+
+
+def _disabled_in(file: Path) -> list[str]:
+    fault = f"disableAllHooks is set in {file}, so these hooks do not run. Remove it."
+    return [fault] if read_settings(file).get("disableAllHooks") else []

@@ -1,14 +1,10 @@
 """Where Cursor keeps its hooks, and which ones breaker needs. From its docs; not tried on the real client."""
 
-import os
 from pathlib import Path
+from typing import ClassVar
 
-from breaker.harnesses.setup_protocol import Json
-
-TITLE = "Cursor"
-COMMENTS = False
-BOM = True  # not known
-HEADER: Json = {"version": 1}
+from breaker.harnesses.command import grouped
+from breaker.harnesses.setup_protocol import MAKE_FAILED, Events, Json, Setup
 
 _EVENTS = (
     "sessionStart",
@@ -23,46 +19,37 @@ _EVENTS = (
 )
 
 
-def hooks_file(project: Path | None) -> str:
-    return os.path.join(project or os.path.expanduser("~"), ".cursor", "hooks.json")
+class CursorSetup(Setup):
+    TITLE = "Cursor"
+    ESSENTIAL = Events("sessionStart", "beforeSubmitPrompt", "preToolUse", "postToolUseFailure")
+    BOM = True  # not known
+    HEADER: ClassVar[Json] = {"version": 1}
+    HERE_DOCUMENT = True
+
+    def hooks_file(self, project: Path | None) -> Path:
+        return (project or Path.home()) / ".cursor" / "hooks.json"
+
+    def mcp_file(self, project: Path | None) -> Path:
+        return self.hooks_file(project).with_name("mcp.json")
+
+    def entries(self, command: str) -> dict[str, Json]:
+        """Cursor shows the person nothing from a session's start, so a teammate cannot be told there."""
+        return {event: {"command": grouped(command), "timeout": 10} for event in _EVENTS}
+
+    def advice(self, project: Path | None) -> list[str]:
+        start = "Open this project in Cursor as a trusted workspace." if project else "Restart Cursor."
+        return [f"{start} These hooks follow Cursor's docs and were not tried on the real client."]
+
+    def failing_call(self, call_id: str) -> tuple[Json, Json]:
+        call = {"tool_name": "Shell", "tool_input": {"command": "make"}, "tool_use_id": call_id}
+        return call, call | {"error_message": MAKE_FAILED, "failure_type": "error"}
+
+    def common_fields(self, folder: Path, second: int) -> Json:
+        ids = {"conversation_id": "self-test", "generation_id": "turn"}
+        return {**ids, "cursor_version": "0", "workspace_roots": [str(folder)]}
+
+    def denies(self, reply: Json) -> bool:
+        return reply.get("permission") == "deny"
 
 
-def mcp_file(project: Path | None) -> str:
-    return os.path.join(os.path.dirname(hooks_file(project)), "mcp.json")
-
-
-def entries(command: str) -> dict[str, Json]:
-    return {event: {"command": command, "timeout": 10} for event in _EVENTS}
-
-
-def objection(settings: Json) -> str:
-    return ""
-
-
-def advice(project: Path | None) -> list[str]:
-    start = "Open this project in Cursor as a trusted workspace." if project else "Restart Cursor."
-    return [f"{start} These hooks follow Cursor's docs and were not tried on the real client."]
-
-
-def obstacles(project: Path, file: str, ours: list[tuple[str, int, int]]) -> list[str]:
-    return []
-
-
-def self_test(folder: str, calls: int) -> list[Json]:
-    events: list[Json] = [
-        {"hook_event_name": "sessionStart"},
-        {"hook_event_name": "beforeSubmitPrompt", "prompt": "Make the failing build pass."},
-    ]
-    failure = {"error_message": "make: *** No targets.  Stop.", "failure_type": "error"}
-    for number in range(calls):
-        call = {"tool_name": "Shell", "tool_input": {"command": "make"}, "tool_use_id": f"call-{number}"}
-        events += [
-            {"hook_event_name": "preToolUse", **call},
-            {"hook_event_name": "postToolUseFailure", **call, **failure},
-        ]
-    common = {"conversation_id": "rehearsal", "generation_id": "turn", "cursor_version": "0"}
-    return [{**common, "workspace_roots": [folder], **event} for event in events]
-
-
-def denies(reply: Json) -> bool:
-    return reply.get("permission") == "deny"
+SETUP = CursorSetup()

@@ -1,15 +1,19 @@
-"""Where Gemini CLI keeps its hooks, and which ones breaker needs."""
+"""Where Gemini CLI keeps its hooks, which ones breaker needs, and what keeps them from running."""
 
 import os
 from pathlib import Path
 
-from breaker.edit.drafts import Draft
-from breaker.harnesses.setup_protocol import Json
-
-TITLE = "Gemini CLI"
-COMMENTS = True
-BOM = False
-HEADER: Json = {}
+from breaker.harnesses.command import at_session_start
+from breaker.harnesses.setup_protocol import (
+    MAKE_FAILED,
+    Events,
+    Json,
+    Scope,
+    Setup,
+    read_settings,
+    timestamp,
+    value_at,
+)
 
 _NAME = "breaker"
 _EVENTS = (
@@ -23,64 +27,56 @@ _EVENTS = (
 )
 
 
-def hooks_file(project: Path | None) -> str:
-    folder = project or os.environ.get("GEMINI_CLI_HOME") or os.path.expanduser("~")
-    return os.path.join(folder, ".gemini", "settings.json")
+class GeminiSetup(Setup):
+    TITLE = "Gemini CLI"
+    ESSENTIAL = Events(prompt="BeforeAgent", before="BeforeTool", after="AfterTool")
+    COMMENTS = True
 
+    def hooks_file(self, project: Path | None) -> Path:
+        return hooks_file(project)
 
-def mcp_file(project: Path | None) -> str:
-    return hooks_file(project)
+    def mcp_file(self, project: Path | None) -> Path:
+        return hooks_file(project)
 
+    def entries(self, command: str) -> dict[str, Json]:
+        lines = dict.fromkeys(_EVENTS, command) | {self.ESSENTIAL.start: at_session_start(command)}
+        return {
+            event: {"hooks": [{"type": "command", "name": _NAME, "command": line, "timeout": 10_000}]}
+            for event, line in lines.items()
+        }
 
-def entries(command: str) -> dict[str, Json]:
-    handler = {"type": "command", "name": _NAME, "command": command, "timeout": 10_000}
-    return {event: {"hooks": [handler]} for event in _EVENTS}
+    def switched_off(self, folder: Path, scope: Scope) -> list[str]:
+        enabled = None
+        for _, file in self.sources(folder):
+            switches = read_settings(file).get("hooksConfig")
+            enabled = value_at(switches, "enabled") if enabled is None else enabled
+            if enabled is False:
+                return [f"hooksConfig.enabled is false in {file}, so no hook runs. Remove it."]
+            if isinstance(disabled := value_at(switches, "disabled"), list) and _NAME in disabled:
+                return [f'hooksConfig.disabled in {file} lists "{_NAME}". Remove it.']
+        return []
 
-
-def objection(settings: Json) -> str:
-    return ""
-
-
-def advice(project: Path | None) -> list[str]:
-    if not project:
-        return ["Start `gemini` in any folder."]
-    return [
-        f"Start `gemini` in {project}, not in a subfolder, and trust the folder.",
-        "Headless, set GEMINI_CLI_TRUST_WORKSPACE=true: with --skip-trust it skips a project's hooks.",
-    ]
-
-
-def obstacles(project: Path, file: str, ours: list[tuple[str, int, int]]) -> list[str]:
-
-    enabled = None
-    for path in (hooks_file(project), hooks_file(None)):
-        with Draft(path).json() as settings:
-            enabled = settings.get("hooksConfig", "enabled") if enabled is None else enabled
-            disabled = settings.get("hooksConfig", "disabled")
-        if enabled is False:
-            return [f"hooksConfig.enabled is false in {path}, so no hook runs. Remove it."]
-        if isinstance(disabled, list) and _NAME in disabled:
-            return [f'hooksConfig.disabled in {path} lists "{_NAME}". Remove it.']
-    return []
-
-
-def self_test(folder: str, calls: int) -> list[Json]:
-    call = {"tool_name": "run_shell_command", "tool_input": {"command": "make"}}
-    result = {"llmContent": "Output: make: *** No targets.  Stop.\nExit Code: 2"}
-    events: list[Json] = [
-        {"hook_event_name": "SessionStart", "source": "startup"},
-        {"hook_event_name": "BeforeAgent", "prompt": "Make the failing build pass."},
-    ]
-    for _ in range(calls):
-        events += [
-            {"hook_event_name": "BeforeTool", **call},
-            {"hook_event_name": "AfterTool", **call, "tool_response": result},
+    def advice(self, project: Path | None) -> list[str]:
+        if not project:
+            return ["Start `gemini` in any folder."]
+        return [
+            f"Start `gemini` in {project}, not in a subfolder, and trust the folder.",
+            "Headless, set GEMINI_CLI_TRUST_WORKSPACE=true: with --skip-trust it skips a project's hooks.",
         ]
-    return [
-        {"session_id": "rehearsal", "cwd": folder, "timestamp": f"2030-01-01T00:00:{second:02}Z", **event}
-        for second, event in enumerate(events)
-    ]
+
+    def failing_call(self, call_id: str) -> tuple[Json, Json]:
+        call: Json = {"tool_name": "run_shell_command", "tool_input": {"command": "make"}}
+        return call, call | {"tool_response": {"llmContent": f"Output: {MAKE_FAILED}\nExit Code: 2"}}
+
+    def common_fields(self, folder: Path, second: int) -> Json:
+        return super().common_fields(folder, second) | timestamp(second)
+
+    def denies(self, reply: Json) -> bool:
+        return reply.get("decision") == "deny"
 
 
-def denies(reply: Json) -> bool:
-    return reply.get("decision") == "deny"
+SETUP = GeminiSetup()
+
+
+def hooks_file(project: Path | None) -> Path:
+    return Path(project or os.environ.get("GEMINI_CLI_HOME") or Path.home(), ".gemini", "settings.json")

@@ -1,38 +1,42 @@
-"""Where breaker's hooks are installed, and when each harness last ran one."""
+"""Whether breaker's hooks are on, and when each harness last ran one."""
 
-import os
 from pathlib import Path
 
 from breaker.audit.glance import last_activity
-from breaker.harnesses import NAMES, presence
+from breaker.harnesses import NAMES, presence, protection
 from breaker.install import plugins
+from breaker.store.paths import find_checkout, main_checkout
 from breaker.views.layout import Line
 from breaker.views.times import ago
 
 
 def describe(project: Path, journals: list[str], now: float) -> list[Line]:
     """`journals` are the project's, the latest first."""
-    installed = presence.installed(project)
-    latest = {os.path.basename(path).partition(".")[0]: path for path in reversed(journals)}
+    here = find_checkout(Path.cwd())
+    checkout = here if main_checkout(here) == project else project
+    latest = {Path(path).name.partition(".")[0]: path for path in reversed(journals)}
     lines = []
     for harness in NAMES:
-        scopes = " and ".join(f"the {scope}" for scope in installed.get(harness, []))
         ran = f"last ran {ago(last_activity(latest[harness]), now)}" if harness in latest else ""
-        plugin = plugins.is_enabled(harness, project)
-        stands_down = plugin and plugins.stands_down(harness, project)
-        if plugin and not stands_down:
-            text, tone = f"through the plugin, {ran or 'never ran here'}", "good" if ran else "warning"
-        elif scopes and not presence.has_runtime():
-            text, tone = "in the settings, but not set up on this machine: run `breaker init`", "bad"
-        elif scopes and ran:
-            text, tone = f"installed for {scopes}, {ran}", "good"
-        elif scopes:
-            text, tone = "installed, never ran here. If it should have, run `breaker doctor`", "warning"
-        elif ran:
-            text, tone = f"not in the settings, {ran}", ""
-        else:
-            continue
-        if stands_down:
-            text += "; the plugin's hooks stand down"
-        lines.append(Line(text=f"{harness}: {text}", tone=tone))
+        if line := _line(harness, checkout, ran):
+            lines.append(line)
     return lines or [Line(text="not installed: run `breaker init`", tone="warning")]
+
+
+def _line(harness: str, checkout: Path, ran: str) -> Line | None:
+    plugin = plugins.is_enabled(harness, main_checkout(checkout))
+    if not plugin and not protection.is_expected(harness, checkout):
+        return Line(text=f"{harness}: not in the settings, {ran}") if ran else None
+    faults = protection.why_off(harness, checkout)
+    if plugin and faults and not (faults := plugins.why_off(harness, checkout)):
+        text = f"through the plugin, {ran or 'never ran here'}"
+        return Line(text=f"{harness}: {text}", tone="good" if ran else "warning")
+    if faults:
+        return Line(text=f"{harness}: NOT PROTECTED. {faults[0]}", tone="bad")
+    scopes = " and ".join(f"the {scope}" for scope in presence.scopes(harness, checkout))
+    text = f"installed for {scopes}, {ran}"
+    if not ran:
+        text = "installed, never ran here. If it should have, run `breaker doctor`"
+    if plugin:
+        text += "; the plugin's hooks stand down"
+    return Line(text=f"{harness}: {text}", tone="good" if ran else "warning")

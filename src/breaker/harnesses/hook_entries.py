@@ -2,11 +2,12 @@
 
 from typing import Any, NamedTuple
 
+from breaker.edit import levels
 from breaker.edit.drafts import Draft
 from breaker.errors import BreakerError
-from breaker.harnesses.presence import LAUNCHER, setup
+from breaker.harnesses.command import LAUNCHER, NOT_IN_POWERSHELL, for_harness
+from breaker.harnesses.presence import setup
 from breaker.harnesses.setup_protocol import Json
-from breaker.install import levels, runtime
 from breaker.store.splice import Document, Where
 
 TAG = "histori-breaker"
@@ -56,12 +57,42 @@ def find(document: Document) -> list[Found]:
     return found
 
 
+def commands(harness: str) -> dict[str, str]:
+    """By event."""
+    return {event: _command(_handler(entry)) for event, entry in _wanted(harness).items()}
+
+
+def can_brake(document: Document, harness: str) -> bool:
+    """Whether the entries without which nothing is braked are there, as some release wrote them."""
+    wanted = _wanted(harness)
+    working = {
+        found.event
+        for found in find(document)
+        if found.event in wanted
+        and for_harness(harness) in _command(found.handler)
+        and not (found.handler.get("async") or found.handler.get("if"))
+        and _matcher(document, found) == wanted[found.event].get("matcher")
+    }
+    return working.issuperset(setup(harness).ESSENTIAL)
+
+
+def are_current(document: Document, harness: str) -> bool:
+    """Whether all entries are as init writes them, but for keys that a harness drops when it saves."""
+
+    def kept(handler: Json) -> Json:
+        return {key: value for key, value in handler.items() if key not in (TAG, *NOT_IN_POWERSHELL)}
+
+    ours = [(found.event, _matcher(document, found), kept(found.handler)) for found in find(document)]
+    wanted = [(event, each.get("matcher"), kept(_handler(each))) for event, each in _wanted(harness).items()]
+    return len(ours) == len(wanted) and all(entry in ours for entry in wanted)
+
+
 def add(draft: Draft, harness: str) -> None:
     """Entries that are there already keep their place, on which Codex's trust depends."""
     adapter = setup(harness)
-    wanted = adapter.entries(runtime.command(harness))
+    wanted = _wanted(harness)
     with draft.json() as document:
-        _validate(document, harness, list(wanted))
+        validate(document, harness)
         outer = _outer_tag(find(document))
         header = {key: value for key, value in adapter.HEADER.items() if not document.has(key)}
         tags: dict[str, Json] = {}
@@ -107,12 +138,13 @@ def _remove(draft: Draft, keep: set[str]) -> None:
                 document.remove("hooks", last.event)
 
 
-def _validate(document: Document, harness: str, events: list[str]) -> None:
+def validate(document: Document, harness: str) -> None:
+    """Raises if the harness would ignore the file, or it has no place for our entries."""
     adapter = setup(harness)
     if not adapter.COMMENTS:
         document.forbid_comments(f"{adapter.TITLE} ignores a file that has a comment")
     document.expect(("hooks",), dict)
-    for event in events:
+    for event in _wanted(harness):
         document.expect(("hooks", event), list)
     if objection := adapter.objection(document.get() or {}):
         raise BreakerError(f"{document.name}: {objection}")
@@ -126,9 +158,19 @@ def _outer_tag(ours: list[Found]) -> Json:
 
 def _is_ours(handler: Any) -> bool:
     """By the command too, as a harness that rewrites its settings may drop the tag."""
-    return isinstance(handler, dict) and (
-        TAG in handler or any(f'"$HOME/{LAUNCHER}"' in str(handler.get(key)) for key in ("command", "bash"))
-    )
+    return isinstance(handler, dict) and (TAG in handler or f'"$HOME/{LAUNCHER}"' in _command(handler))
+
+
+def _wanted(harness: str) -> dict[str, Json]:
+    return setup(harness).entries(for_harness(harness))
+
+
+def _command(handler: Json) -> str:
+    return str(handler.get("command") or handler.get("bash"))
+
+
+def _matcher(document: Document, found: Found) -> Any:
+    return document.get("hooks", found.event, found.group, "matcher")
 
 
 def _handler(entry: Json) -> Json:
