@@ -8,8 +8,9 @@ breaker_data=${HOME:?}/.local/share/histori-breaker/plugin
 
 # The hook always exits 0, so a failure is Python's, and the next hook checks on it.
 run_hook() {
-    "$breaker_python" -I -S "$breaker_root/plugin/start.py" "$harness" "$breaker_data" ||
-        true >"$breaker_data/failed"
+    "$breaker_python" -I -S "$breaker_root/plugin/start.py" "$harness" "$breaker_data" && return
+    true >"$breaker_data/failed"
+    return 1
 }
 
 read -r breaker_python <"$breaker_data/python"

@@ -19,7 +19,7 @@ def problems(machine, monkeypatch):
     def examine(*names, later=0):
         subjects = doctor.examine(machine.project, list(names), time.time() + later).values()
         texts = [finding.text for findings in subjects for finding in findings if finding.level == "problem"]
-        return [text.replace(str(machine.root), "") for text in texts]
+        return [text.replace(str(runtime.folder()), "CODE").replace(str(machine.root), "") for text in texts]
 
     return examine
 
@@ -62,7 +62,7 @@ def test_a_removed_interpreter_is_found_and_init_mends_it(machine, problems):
     init(user=True)
     put(machine.home / DATA_FOLDER / "python", "/gone/python\n")
     assert "/gone/python, is gone" in problems()[0]
-    assert problems()[0].endswith("breaker init --harness claude --user`.")
+    assert problems()[0].endswith("breaker init --user`.")
     init(user=True)
     assert problems() == []
 

@@ -156,7 +156,7 @@ def test_with_no_other_interpreter_the_person_is_told_once(machine, gone):
         python.unlink()
     notices = [claude.start().notice, claude.prompt().notice, claude.prompt().notice]
     assert ["breaker is off" in notice for notice in notices if notice] == [True]
-    assert "NOT PROTECTED. The hook found no Python" in machine.breaker("status").stdout
+    assert "NOT PROTECTED. The hooks do nothing, as they found no" in machine.breaker("status").stdout
 
 
 def test_one_failure_does_not_cost_a_good_interpreter(machine):

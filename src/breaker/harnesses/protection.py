@@ -9,7 +9,7 @@ from pathlib import Path
 from breaker.edit import installs
 from breaker.edit.drafts import Draft
 from breaker.errors import BreakerError
-from breaker.harnesses import hook_entries, presence
+from breaker.harnesses import NAMES, hook_entries, presence
 from breaker.harnesses.setup_protocol import Scope, Slot, Source
 from breaker.store.paths import find_project
 
@@ -19,13 +19,14 @@ def why_off(harness: str, folder: Path) -> list[str]:
     faults = settings_faults(harness, folder)
     if fault := runtime_fault():
         scope = next(iter(presence.scopes(harness, folder)), Scope.PROJECT)
-        return [f"{fault} {runtime_remedy(harness, scope)}", *faults]
+        return [f"{fault}: run `{init_command(harness, scope)}`.", *faults]
     return faults
 
 
 def settings_faults(harness: str, folder: Path, scope: Scope | None = None) -> list[str]:
-    """One file that works is enough. With a `scope`, only its files count."""
-    sources = [source for source in presence.sources(harness, folder) if scope in (None, source.scope)]
+    """One file that works is enough. With a `scope`, only its files and an administrator's count."""
+    wanted = (scope, Scope.SYSTEM) if scope else tuple(Scope)
+    sources = [source for source in presence.sources(harness, folder) if source.scope in wanted]
     by_file = [obstacles(harness, folder, source) for source in sources]
     if not by_file:
         return [_why_absent(harness, folder)]
@@ -33,13 +34,14 @@ def settings_faults(harness: str, folder: Path, scope: Scope | None = None) -> l
 
 
 def runtime_fault() -> str:
+    """Why the command in the settings can start no hook, as a clause; empty if it can."""
     runtime = presence.runtime()
     if not runtime or not runtime.code.is_dir():
-        return "The hook's code is missing from this machine, so hooks do nothing."
+        return "The hooks do nothing, as breaker is not set up on this machine"
     if (Path.home() / presence.NO_PYTHON_FILE).exists():
-        return "The hook found no Python 3.11 or later that works, so hooks do nothing."
+        return "The hooks do nothing, as they found no Python 3.11 or later that works"
     if not os.access(runtime.python, os.X_OK):
-        return f"The hook's Python, {runtime.python}, is gone: hooks do nothing unless they find another."
+        return f"The hooks' Python, {runtime.python}, is gone, and they may find no other"
     return ""
 
 
@@ -84,11 +86,12 @@ def is_expected(harness: str, folder: Path) -> bool:
 def remedy(harness: str, scope: Scope, options: str = "") -> str:
     if scope == Scope.SYSTEM:
         return "Copy them anew from a file that `breaker init` wrote."
-    return f"Run `breaker init --harness {harness}{' --user' if scope == Scope.USER else ''}{options}`."
+    return f"Run `{init_command(harness, scope)}{options}`."
 
 
-def runtime_remedy(harness: str, scope: Scope) -> str:
-    return remedy(harness, Scope.USER if scope == Scope.USER else Scope.PROJECT)
+def init_command(harness: str, scope: Scope) -> str:
+    which = "" if harness == NAMES[0] else f" --harness {harness}"
+    return f"breaker init{which}{' --user' if scope == Scope.USER else ''}"
 
 
 def _why_absent(harness: str, folder: Path) -> str:
@@ -98,6 +101,6 @@ def _why_absent(harness: str, folder: Path) -> str:
     if elsewhere := presence.sources(harness, project):
         return (
             f"Started in {folder}, {presence.setup(harness).TITLE} does not read {elsewhere[0].file}. "
-            f"Commit that file, or run `breaker init --harness {harness} --user`, which covers every folder."
+            f"Commit that file, or run `{init_command(harness, Scope.USER)}`, which covers every folder."
         )
     return f"No hooks are installed. {remedy(harness, Scope.PROJECT)}"

@@ -49,7 +49,7 @@ def examine(checkout: Path, names: list[str], now: float) -> dict[str, list[Find
         return {"Hooks": [Finding(Level.PROBLEM, f"None are installed for this project. {remedy}")]}
     subjects = {"Config": _config(project, now)}
     if installs := [(name, scope) for name in names for scope in presence.scopes(name, checkout)]:
-        subjects["Runtime"] = _runtime(protection.runtime_remedy(*installs[0]))
+        subjects["Runtime"] = _runtime(protection.init_command(*installs[0]))
     subjects |= {setup(name).TITLE: _harness(name, checkout, now) for name in names}
     return {
         subject: [
@@ -74,14 +74,14 @@ def _config(project: Path, now: float) -> Iterator[Finding]:
         yield Finding(Level.PROBLEM, "breaker is paused in this project. Run `breaker resume`.")
 
 
-def _runtime(remedy: str) -> Iterator[Finding]:
+def _runtime(init: str) -> Iterator[Finding]:
     if fault := protection.runtime_fault():
-        yield Finding(Level.PROBLEM, f"{fault} {remedy}")
+        yield Finding(Level.PROBLEM, f"{fault}: run `{init}`.")
     elif version := runtime.newer_version():
         yield Finding(Level.NOTE, invocation.outdated(version))
     elif not runtime.is_current():
         yield Finding(
-            Level.PROBLEM, f"The hook's code is damaged, or from another version of breaker. {remedy}"
+            Level.PROBLEM, f"The hook's code is damaged, or from another version of breaker: run `{init}`."
         )
     else:
         yield Finding(Level.OK, f"Current, on {runtime.interpreter()}.")
@@ -104,7 +104,7 @@ def _harness(name: str, checkout: Path, now: float) -> Iterator[Finding]:
     yield from _lost(name, project)
     if not protection.runtime_fault():
         if failure := self_test.failure(name):
-            remedy = protection.runtime_remedy(name, sources[0].scope)
+            remedy = f"Run `{protection.init_command(name, sources[0].scope)}`."
             yield Finding(Level.PROBLEM, f"The command does not work: {failure}. {remedy}")
         else:
             yield Finding(Level.OK, "The command ran, and denied a made-up loop.")

@@ -5,7 +5,9 @@ breaker_code=$breaker_data/$breaker_folder
 
 # The hook always exits 0, so a failure is Python's, and the next hook checks on it.
 run_hook() {
-    "$breaker_python" -I -S "$breaker_code" "$harness" || true >"$breaker_data/failed"
+    "$breaker_python" -I -S "$breaker_code" "$harness" && return
+    true >"$breaker_data/failed"
+    return 1
 }
 
 read -r breaker_python <"$breaker_data/python"

@@ -13,7 +13,8 @@ from breaker.install import runtime
 from breaker.model.wording import quote
 from breaker.store import logs
 
-_CALLS = 6
+_CALLS = 12
+"""More than a loop needs: with no model to wait for, hooks in the background fall behind."""
 _PATIENCE_SECONDS = 30
 
 

@@ -7,7 +7,7 @@ from breaker.cli.changes import DryRun, User, short, show_diff, show_saved
 from breaker.cli.options import Harnesses, chosen_harnesses
 from breaker.cli.output import say, show_verbatim
 from breaker.errors import BreakerError
-from breaker.harnesses import presence
+from breaker.harnesses import NAMES, presence
 from breaker.harnesses.presence import setup
 from breaker.install import doctor, invocation, plans, runtime, self_test
 from breaker.model import wording
@@ -32,7 +32,7 @@ def command(
 
     Example: breaker init --unattended
     """
-    place, names = plans.Place.here(user=user), chosen_harnesses(harness or ["claude"])
+    place, names = plans.Place.here(user=user), chosen_harnesses(harness or [NAMES[0]])
     was_current = runtime.is_current()
     plan = plans.init(place, names, unattended=unattended, strict=strict, mcp=mcp, dry_run=dry_run)
     if dry_run:
