@@ -1,10 +1,11 @@
+import shutil
 import sysconfig
 
 import pytest
 
 from breaker.harnesses.presence import PYTHON_FILE
 from tests.support.claude import ClaudeSession
-from tests.support.settings import FOREIGN, brakes, hooks_file, installed_command, put, tree
+from tests.support.settings import FOREIGN, brakes, hooks_file, installed_command, put, repository, tree
 
 
 @pytest.fixture
@@ -71,3 +72,36 @@ def test_a_hook_that_does_not_work_fails_init(machine, breaker):
     put(machine.home / PYTHON_FILE, f"{python}\n")
     said = " ".join(breaker("init", status=1).split())
     assert "installed but does not work" in said and "Out of order" in said
+
+
+def test_a_persons_init_accepts_the_config_and_lists_what_that_loosened(machine, breaker):
+    breaker("init", "--unattended")
+    machine.write_config(preset="unattended", budget={"sessionUsd": 900})
+    assert "not in force" in " ".join(breaker("doctor", status=1).split())
+    assert "budget.sessionUsd = 900" in breaker("init")
+    assert "No problems found" in breaker("doctor")
+
+
+def test_unattended_does_not_accept_the_config_of_a_fresh_clone(machine, breaker):
+    machine.write_config(mode="warn", ignore=["*"])
+    repository(machine)
+    said = " ".join(breaker("init", "--unattended").split())
+    assert "Brake mode" in said and 'not in force: ignore = ["*"]' in said
+    assert brakes(ClaudeSession(machine, command=installed_command(hooks_file(machine))))
+
+
+def test_init_brings_back_a_config_that_was_lost(machine, breaker):
+    breaker("init", "--unattended")
+    shutil.rmtree(machine.state)
+    assert "Brake mode" in breaker("init")
+    assert "unattended" in (machine.state / "config.json").read_text()
+
+
+def test_an_agent_can_tighten_but_neither_accept_nor_uninstall(machine, breaker):
+    agent = {"CODEX_THREAD_ID": "one", "CODEX_SESSION_ID": "one"}
+    assert "Brake mode" in breaker("init", "--unattended", env=agent)
+    machine.write_config(preset="assisted")
+    assert "Brake mode" in breaker("init", env=agent)
+    assert "Only a person" in breaker("uninstall", status=1, env=agent)
+    assert hooks_file(machine).exists()
+    assert len(machine.incidents()) == 1

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from tests.support.claude import ClaudeSession
-from tests.support.settings import edit, git, hooks_file, init, private_file, put, repository, tree, uninstall
+from tests.support.settings import edit, hooks_file, init, private_file, put, repository, tree, uninstall
 
 
 @pytest.fixture(autouse=True)
@@ -15,7 +15,7 @@ def _repository(machine):
 
 @pytest.fixture
 def worktree(machine):
-    git(machine, "worktree", "add", machine.root / "tree")
+    machine.git("worktree", "add", machine.root / "tree")
     return machine.root / "tree"
 
 
@@ -36,7 +36,7 @@ def test_git_passes_over_the_private_file_until_uninstall(machine, rules):
     before = tree(machine.root)
     init()
     assert not init().changes
-    assert git(machine, "ls-files", "--others", "--exclude-standard", ".claude") == ".claude/settings.json\n"
+    assert machine.git("ls-files", "--others", "--exclude-standard", ".claude") == ".claude/settings.json\n"
     uninstall()
     assert tree(machine.root) == before
 
@@ -69,7 +69,7 @@ def test_a_harness_that_reads_only_the_worktrees_file_is_not_called_on(machine, 
 
 def test_lost_hooks_are_missed_beside_those_of_another_harness(machine):
     init("claude", "gemini")
-    git(machine, "stash", "-u")
+    machine.git("stash", "-u")
     status = said(machine, "status")
     assert "claude: installed" in status and "gemini: NOT PROTECTED" in status
     assert machine.breaker("doctor").returncode == 1
@@ -80,7 +80,7 @@ def test_lost_hooks_are_missed_beside_those_of_another_harness(machine):
 def test_a_cleaned_checkout_gets_its_private_file_back(machine):
     before = tree(machine.project)
     init()
-    git(machine, "clean", "-fdx")
+    machine.git("clean", "-fdx")
     assert reload(machine)["decision"] == "block"
     assert len(machine.incidents()) == 1
     assert not reload(machine)
@@ -92,9 +92,9 @@ def test_a_cleaned_checkout_gets_its_private_file_back(machine):
 def test_nothing_is_put_back_where_a_stash_would_collide_with_it(machine):
     init()
     put(machine.project / ".git" / "info" / "exclude", "")
-    git(machine, "stash", "--include-untracked", "--", ".claude")
+    machine.git("stash", "--include-untracked", "--", ".claude")
     assert reload(machine)["decision"] == "block"
-    git(machine, "stash", "pop")
+    machine.git("stash", "pop")
     assert not reload(machine)
 
 

@@ -9,6 +9,7 @@ from breaker.install import doctor, runtime
 from tests.real import pinned
 from tests.real.programs import CLAUDE, CODEX, COPILOT, GEMINI
 from tests.real.steps import Read, Shell
+from tests.support.machine import REPO
 from tests.support.settings import hooks_file, init, put, uninstall
 
 pytestmark = pytest.mark.real
@@ -99,3 +100,19 @@ def test_the_mcp_server_is_registered_and_removed(machine, program, user):
     assert listed()
     uninstall(user=user)
     assert not listed()
+
+
+def test_old_and_new_entries_in_two_files_count_once(machine):
+    """As after upgrading a project, when the user's settings or a branch still have release 0.1.0's."""
+    written = json.loads((REPO / "tests/install/release-0.1.0.json").read_text())["after"]
+    old = json.loads(written["project/.claude/settings.json"])
+    put(hooks_file(machine, user=True), {"hooks": old["hooks"]})
+    init(unattended=True)
+    CLAUDE.run(machine, LOOP)
+    assert runs(machine) == 3
+
+
+def test_copilot_counts_once_what_it_finds_in_claude_codes_two_files(machine):
+    init("claude", unattended=True)
+    COPILOT.run(machine, LOOP)
+    assert runs(machine) == 3

@@ -4,7 +4,7 @@ import pytest
 
 from tests.real.programs import CLAUDE, CODEX
 from tests.real.steps import Shell
-from tests.support.settings import edit, git, hooks_file, init, private_file, put, repository, uninstall
+from tests.support.settings import edit, hooks_file, init, private_file, put, repository, uninstall
 
 pytestmark = pytest.mark.real
 
@@ -62,8 +62,8 @@ def watch_reloads(machine):
 )
 def test_claude_code_goes_on_braking(machine, commands, later):
     if commands.endswith(("stash", "--hard")):
-        git(machine, "add", put(hooks_file(machine), {}))
-        git(machine, "commit", "-m", "Settings")
+        machine.git("add", put(hooks_file(machine), {}))
+        machine.git("commit", "-m", "Settings")
     machine.breaker("init", "--unattended").check_returncode()
     args, reloaded = watch_reloads(machine)
     CLAUDE.run(machine, [script(machine, commands), reloaded, *loop(machine)], args=args)
@@ -131,16 +131,16 @@ def test_a_persons_changes_take_effect_in_a_running_claude_code(machine, change)
 def test_claude_code_is_braked_all_over_the_repository(machine, where):
     machine.breaker("init", "--unattended").check_returncode()
     for folder in ("project/inside", "outside"):
-        git(machine, "worktree", "add", machine.root / folder)
+        machine.git("worktree", "add", machine.root / folder)
     options = {"args": [where, "task"]} if where == "--worktree" else {"cwd": machine.root / where}
     CLAUDE.run(machine, loop(machine), **options)
     assert braked(machine)
     assert machine.incidents()
 
 
-def test_doctor_and_claude_code_agree_on_a_bare_repositorys_worktree(machine):
-    git(machine, "clone", "--bare", ".", "../bare.git")
-    git(machine, "-C", "../bare.git", "worktree", "add", "../tree")
+def test_a_bare_repositorys_worktree_gets_hooks_of_its_own(machine):
+    machine.git("clone", "--bare", ".", "../bare.git")
+    machine.git("-C", "../bare.git", "worktree", "add", "../tree")
     machine.project = machine.root / "tree"
     machine.breaker("init", "--unattended").check_returncode()
     CLAUDE.run(machine, loop(machine))
@@ -150,7 +150,7 @@ def test_doctor_and_claude_code_agree_on_a_bare_repositorys_worktree(machine):
 
 def test_codex_in_a_worktree_needs_only_the_folder_that_doctor_names(machine):
     init("codex", unattended=True)
-    git(machine, "worktree", "add", tree := machine.root / "tree")
+    machine.git("worktree", "add", tree := machine.root / "tree")
     for has_folder in (False, True):
         unconfined(CODEX).run(machine, loop(machine), cwd=tree)
         assert braked(machine) == has_folder

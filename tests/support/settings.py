@@ -66,18 +66,12 @@ def private_file(machine):
     return setup("claude").private_file(machine.project)
 
 
-def git(machine, *arguments):
-    done = machine.run("git", "-c", "user.name=test", "-c", "user.email=test@example.com", *arguments)
-    assert done.returncode == 0, done
-    return done.stdout
-
-
 def repository(machine):
     """Make the project a repository with one commit."""
     put(machine.project / "src" / "main.c", "int main;\n")
-    git(machine, "init")
-    git(machine, "add", "-A")
-    git(machine, "commit", "-m", "Start")
+    machine.git("init")
+    machine.git("add", "-A")
+    machine.git("commit", "-m", "Start")
 
 
 def edit(path, change):

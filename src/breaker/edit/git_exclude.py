@@ -11,12 +11,14 @@ _COMMENT = "# Added by `breaker init`, levels "
 
 
 def rules_file(file: Path) -> Path | None:
-    """The `info/exclude` of the repository whose main checkout holds `file`, if there is one."""
+    """The `info/exclude` of the repository that holds `file`, if there is one."""
     if not (root := _root(file)):
         return None
     git = root / ".git"
-    if git.is_file():  # a submodule
+    if git.is_file():  # a submodule or a worktree
         git = root / os.fsdecode(git.read_bytes()).removeprefix("gitdir:").strip()
+    if (common := git / "commondir").is_file():
+        git = (git / os.fsdecode(common.read_bytes()).strip()).resolve()
     return git / "info" / "exclude" if git.is_dir() else None
 
 

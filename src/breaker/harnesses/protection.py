@@ -10,8 +10,7 @@ from breaker.edit import installs
 from breaker.edit.drafts import Draft
 from breaker.errors import BreakerError
 from breaker.harnesses import NAMES, hook_entries, presence
-from breaker.harnesses.setup_protocol import Scope, Slot, Source
-from breaker.store.paths import find_project
+from breaker.harnesses.setup_protocol import Scope, Slot, Source, hooks_root
 
 
 def why_off(harness: str, folder: Path) -> list[str]:
@@ -77,7 +76,7 @@ def lost(harness: str, project: Path) -> list[Source]:
 
 def is_expected(harness: str, folder: Path) -> bool:
     """Whether the person has reason to think that the hooks run here."""
-    project = find_project(folder)
+    project = hooks_root(folder)
     return bool(
         presence.sources(harness, folder) or presence.sources(harness, project) or lost(harness, project)
     )
@@ -95,7 +94,7 @@ def init_command(harness: str, scope: Scope) -> str:
 
 
 def _why_absent(harness: str, folder: Path) -> str:
-    project = find_project(folder)
+    project = hooks_root(folder)
     if gone := lost(harness, project):
         return f"breaker's hooks were removed from {gone[0].file}. {remedy(harness, gone[0].scope)}"
     if elsewhere := presence.sources(harness, project):

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, NamedTuple
 
 from breaker.edit.drafts import Draft
 from breaker.errors import BreakerError
-from breaker.store.paths import find_checkout
+from breaker.store.paths import find_checkout, main_checkout
 
 Json = dict[str, Any]
 
@@ -130,6 +130,13 @@ class Setup(ABC):
 
     def denies(self, reply: Json) -> bool:
         return bool(reply.get("hookSpecificOutput", {}).get("permissionDecision") == "deny")
+
+
+def hooks_root(folder: Path) -> Path:
+    """Where a project's hooks go: the main checkout. A bare repository has none, so each worktree has its own."""
+    checkout = find_checkout(folder)
+    main = main_checkout(checkout)
+    return main if (main / ".git").exists() else checkout
 
 
 def timestamp(second: int) -> Json:

@@ -11,13 +11,13 @@ from breaker.edit.drafts import Draft
 from breaker.errors import BreakerError
 from breaker.harnesses import hook_entries, presence, protection
 from breaker.harnesses.presence import setup
-from breaker.harnesses.setup_protocol import Scope, Source
+from breaker.harnesses.setup_protocol import Scope, Source, hooks_root
 from breaker.install import invocation, mcp_entries, plugins, runtime, self_test
 from breaker.install.plans import mentions_us
 from breaker.model import wording
 from breaker.model.incidents import Detector
 from breaker.model.times import parse_time
-from breaker.store import config, journal, logs, pause
+from breaker.store import journal, limits, logs, pause
 from breaker.store.paths import find_project
 
 _RECENT_SECONDS = 24 * 3600
@@ -66,8 +66,10 @@ def obstacles(name: str, project: Path, scope: Path | None) -> list[str]:
 
 
 def _config(project: Path, now: float) -> Iterator[Finding]:
-    settings = config.load(project)
+    in_force = limits.load(project)
+    settings = in_force.config
     yield Finding(Level.OK, f"In force: {settings.mode} mode, {settings.preset} preset.")
+    yield from (Finding(Level.PROBLEM, note) for note in in_force.notes)
     if off := [name for name in Detector if not settings.enabled(name)]:
         yield Finding(Level.NOTE, f"Switched off: {', '.join(off)}.")
     if pause.covers(project, pause.EVERY_SESSION, now):
@@ -101,14 +103,14 @@ def _harness(name: str, checkout: Path, now: float) -> Iterator[Finding]:
         return
     for source in sources:
         yield from _guarded(_entries(name, checkout, source))
-    yield from _lost(name, project)
+    yield from _lost(name, hooks_root(checkout))
     if not protection.runtime_fault():
         if failure := self_test.failure(name):
             remedy = f"Run `{protection.init_command(name, sources[0].scope)}`."
             yield Finding(Level.PROBLEM, f"The command does not work: {failure}. {remedy}")
         else:
             yield Finding(Level.OK, "The command ran, and denied a made-up loop.")
-    yield from _activity(name, project, _never_ran(name, project, sources[0], now), now)
+    yield from _activity(name, project, _never_ran(name, hooks_root(checkout), sources[0], now), now)
 
 
 def _entries(name: str, checkout: Path, source: Source) -> Iterator[Finding]:
@@ -121,7 +123,7 @@ def _entries(name: str, checkout: Path, source: Source) -> Iterator[Finding]:
         yield Finding(Level.OK, f"All entries are in {source.file}.")
     else:
         # A worktree's own copy changes only by a commit.
-        if source.scope == Scope.PROJECT and source.file not in setup(name).own_files(find_project(checkout)):
+        if source.scope == Scope.PROJECT and source.file not in setup(name).own_files(hooks_root(checkout)):
             remedy += " Then commit the main checkout's file, and merge it here."
         yield Finding(Level.PROBLEM, f"Entries in {source.file} are altered or out of date. {remedy}")
     servers = setup(name).mcp_file(checkout if source.scope == Scope.PROJECT else None)

@@ -6,11 +6,12 @@ from pathlib import Path
 from breaker import harnesses
 from breaker.edit import git_exclude, installs
 from breaker.edit.drafts import Draft, exclusive
-from breaker.harnesses import hook_entries
+from breaker.harnesses import hook_entries, person
 from breaker.harnesses.command import DATA_FOLDER
-from breaker.harnesses.presence import scopes, setup
+from breaker.harnesses.presence import has_hooks, scopes, setup
+from breaker.harnesses.setup_protocol import hooks_root
 from breaker.install import mcp_entries, preset, runtime
-from breaker.store import files
+from breaker.store import files, limits
 from breaker.store.paths import find_checkout, main_checkout
 
 
@@ -32,14 +33,14 @@ class Place:
 
     @property
     def scope(self) -> Path | None:
-        return None if self.user else self.project
+        return None if self.user else hooks_root(self.checkout)
 
     def hooks_files(self, names: list[str]) -> list[Path]:
         return [file for name in names for file in setup(name).own_files(self.scope)]
 
     def git_rules(self, name: str) -> tuple[Path, Path] | None:
         """The harness's private file, if it has one in a repository, and the file that tells git so."""
-        private = None if self.user else setup(name).private_file(self.project)
+        private = setup(name).private_file(self.scope) if self.scope else None
         rules = git_exclude.rules_file(private) if private else None
         return (private, rules) if private and rules else None
 
@@ -48,6 +49,8 @@ class Place:
 class Plan:
     place: Place
     drafts: list[Draft] = field(default_factory=list)
+    loosened: list[str] = field(default_factory=list)
+    """The limits that became looser when init accepted the config files."""
 
     def open(self, path: Path) -> Draft:
         """One draft a file, however many harnesses or features use it."""
@@ -67,6 +70,16 @@ class Plan:
             change.save()
         for change in self.changes:
             change.remove_spare_folders()
+
+
+def set_up_here(place: Place) -> list[str]:
+    """Harnesses that have our hooks in this place, or have lost them."""
+    recorded = installs.recorded()
+    return [
+        name
+        for name in harnesses.NAMES
+        if any(has_hooks(name, file) or file.resolve() in recorded for file in place.hooks_files([name]))
+    ]
 
 
 def others_in_use(place: Place) -> list[str]:
@@ -110,9 +123,14 @@ def init(place: Place, names: list[str], *, unattended: bool, strict: bool, mcp:
     if not dry_run:
         with exclusive():
             plan = draft()  # afresh, as another init may have held the lock
+            # Someone who is about to walk away has not read a stranger's limits.
+            unread = unattended and not _was_set_up(place) and preset.came_with_the_clone(place.project)
             prepare()
             plan.save()
             installs.add(place.hooks_files(names))
+            if person.is_person():
+                plan.loosened = preset.accept(None if place.user or unread else place.project)
+            limits.load(place.project)  # notes what has tightened, which then outlasts the file
     return plan
 
 
@@ -132,6 +150,8 @@ def uninstall(place: Place, names: list[str], *, dry_run: bool) -> Plan:
                 git_exclude.remove(plan.open(rules), private)
         return _checked(plan)
 
+    if not dry_run:
+        person.require(place.project, "uninstall")
     plan = draft()
     if not dry_run and (plan.changes or installs.recorded()):
         with exclusive():
@@ -147,6 +167,10 @@ def mentions_us(path: Path) -> bool:
         return False
     data = path.read_bytes().replace(b"\0", b"")  # also after it was saved as UTF-16
     return any(mark.encode() in data for mark in (f'"{hook_entries.TAG}":', f"$HOME/{DATA_FOLDER}/"))
+
+
+def _was_set_up(place: Place) -> bool:
+    return any(file.resolve() in installs.recorded() for file in place.hooks_files(list(harnesses.NAMES)))
 
 
 def _checked(plan: Plan) -> Plan:

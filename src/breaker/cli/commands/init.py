@@ -12,7 +12,7 @@ from breaker.harnesses.presence import setup
 from breaker.install import doctor, invocation, plans, runtime, self_test
 from breaker.model import wording
 from breaker.model.config import Config
-from breaker.store import config as config_store
+from breaker.store import limits
 from breaker.views.steering import mode
 
 PANEL = "Set up"
@@ -28,11 +28,12 @@ def command(
     mcp: Annotated[bool, typer.Option("--mcp", help="Also register breaker's MCP server.")] = False,
     dry_run: DryRun = False,
 ) -> None:
-    """Add breaker's hooks to a coding agent (by default Claude Code), or repair and upgrade them.
+    """Add breaker's hooks to a coding agent (by default Claude Code), and repair and upgrade those it has.
 
     Example: breaker init --unattended
     """
-    place, names = plans.Place.here(user=user), chosen_harnesses(harness or [NAMES[0]])
+    place = plans.Place.here(user=user)
+    names = chosen_harnesses(harness or [NAMES[0], *plans.set_up_here(place)])
     was_current = runtime.is_current()
     plan = plans.init(place, names, unattended=unattended, strict=strict, mcp=mcp, dry_run=dry_run)
     if dry_run:
@@ -43,7 +44,7 @@ def command(
         say(invocation.outdated(version), "warning")
     elif not was_current:
         say(f"Copied the hook's code to {short(runtime.launcher().parent)}")
-    elif not plan.changes:
+    elif not plan.changes and not plan.loosened:
         say("Already set up: nothing changed.")
     for name in names:
         if failure := self_test.failure(name):
@@ -52,8 +53,17 @@ def command(
                 f"through: {failure}. Mend that, then run init again."
             )
     say("Checked: the installed hook denied a made-up loop.")
-    config = config_store.load(place.project)
+    in_force = limits.load(place.project)
+    config = in_force.config
     _show_mode(config)
+    if plan.loosened:
+        say(
+            f"Accepted these looser limits from the config: {', '.join(plan.loosened)}.",
+            "warning",
+            label="  ",
+        )
+    for note in in_force.notes:
+        say(note, "warning", label="  ")
     for name in names:
         _show_harness(name, place)
     if mcp:
@@ -69,10 +79,10 @@ def _show_mode(config: Config) -> None:
     say(f"{config.mode.capitalize()} mode: {mode.effect(config.mode)}.", "strong")
     if config.strict:
         say("Strict counting: every call counts, wasted or not.", label="  ")
-    limits = [wording.dollars(config.session_usd)] if config.session_usd else []
-    limits += [f"{wording.tokens(config.session_tokens)} tokens"] if config.session_tokens else []
-    if limits and config.detect_budget:
-        say(f"Budget for a session: {' or '.join(limits)}.", label="  ")
+    budgets = [wording.dollars(config.session_usd)] if config.session_usd else []
+    budgets += [f"{wording.tokens(config.session_tokens)} tokens"] if config.session_tokens else []
+    if budgets and config.detect_budget:
+        say(f"Budget for a session: {' or '.join(budgets)}.", label="  ")
 
 
 def _show_harness(name: str, place: plans.Place) -> None:

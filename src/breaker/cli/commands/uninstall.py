@@ -29,7 +29,7 @@ def command(user: User = False, harness: Harnesses = None, dry_run: DryRun = Fal
         titles = ", ".join(presence.setup(name).TITLE for name in left)
         say(f"It is still on for {titles} through {other} settings. To remove it there:")
         show_verbatim(f"  {invocation.prefix()} uninstall{'' if place.user else ' --user'}")
-    if place.checkout != place.project and not place.user:
+    if place.scope not in (None, place.checkout):
         for file in (each.file for name in names for each in presence.sources(name, place.checkout)):
             if file.is_relative_to(place.checkout):
                 say(f"This worktree has its own copy in {short(file)}. Merge the removal into it.")

@@ -12,7 +12,7 @@ from breaker.errors import BreakerError
 from breaker.harnesses import hook_entries, presence, protection
 from breaker.harnesses.claude.setup import SETUP
 from breaker.harnesses.protocol import Payload
-from breaker.store.paths import find_project
+from breaker.harnesses.setup_protocol import hooks_root
 
 _HARNESS = "claude"
 _SETTINGS = ("user_settings", "project_settings", "local_settings")
@@ -25,7 +25,7 @@ def objection(payload: Payload) -> str:
     Claude Code reloads every file for a change to one, so it is their sum that is judged.
     """
     folder = Path(os.environ.get("CLAUDE_PROJECT_DIR") or payload["cwd"])
-    project = find_project(folder)
+    project = hooks_root(folder)
     files = {file.resolve() for file in SETUP.own_files(project) + SETUP.own_files(None)}
     if payload.get("source") not in _SETTINGS or not files & installs.recorded():
         return ""

@@ -14,10 +14,10 @@ from breaker.harnesses.setup_protocol import (
     Slot,
     Source,
     handlers,
+    hooks_root,
     read_settings,
     value_at,
 )
-from breaker.store.paths import find_project
 
 MINIMUM_VERSION = "2.1.358"
 
@@ -67,7 +67,7 @@ class ClaudeSetup(Setup):
 
     def sources(self, folder: Path) -> list[Source]:
         """The shared file counts only in the very folder; the private one in all of a repository."""
-        project = find_project(folder)
+        project = hooks_root(folder)
         private = [folder, project] if (project / ".git").exists() else [folder]
         return [
             *(Source(Scope.SYSTEM, file) for file in _managed_files()),

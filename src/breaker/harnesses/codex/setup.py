@@ -7,8 +7,18 @@ from breaker.edit.drafts import Draft
 from breaker.errors import BreakerError
 from breaker.harnesses.codex import folders, trust
 from breaker.harnesses.command import at_session_start
-from breaker.harnesses.setup_protocol import MAKE_FAILED, Json, Scope, Setup, Slot, Source, handlers, value_at
-from breaker.store.paths import find_checkout, find_project
+from breaker.harnesses.setup_protocol import (
+    MAKE_FAILED,
+    Json,
+    Scope,
+    Setup,
+    Slot,
+    Source,
+    handlers,
+    hooks_root,
+    value_at,
+)
+from breaker.store.paths import find_checkout
 
 _EVENTS = (
     "SessionStart",
@@ -33,7 +43,7 @@ class CodexSetup(Setup):
     def sources(self, folder: Path) -> list[Source]:
         """In a linked worktree, Codex reads the main checkout's file."""
         return [
-            Source(Scope.PROJECT, self.hooks_file(find_project(folder))),
+            Source(Scope.PROJECT, self.hooks_file(hooks_root(folder))),
             Source(Scope.USER, self.hooks_file(None)),
             Source(Scope.SYSTEM, folders.SYSTEM_FOLDER / "hooks.json"),
         ]

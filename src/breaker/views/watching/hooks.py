@@ -32,7 +32,9 @@ def _line(harness: str, checkout: Path, ran: str) -> Line | None:
         text = f"through the plugin, {ran or 'never ran here'}"
         return Line(text=f"{harness}: {text}", tone="good" if ran else "warning")
     if faults:
-        return Line(text=f"{harness}: NOT PROTECTED. {faults[0]}", tone="bad")
+        return Line(
+            text=f"{harness}: NOT PROTECTED. {faults[0]}{f' (A hook {ran}.)' if ran else ''}", tone="bad"
+        )
     scopes = " and ".join(f"the {scope}" for scope in presence.scopes(harness, checkout))
     text = f"installed for {scopes}, {ran}"
     if not ran:
