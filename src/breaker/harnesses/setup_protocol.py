@@ -133,7 +133,7 @@ class Setup(ABC):
 
 
 def hooks_root(folder: Path) -> Path:
-    """Where a project's hooks go: the main checkout. A bare repository has none, so each worktree has its own."""
+    """Where a project's hooks go: the main checkout. In a bare repository, each worktree."""
     checkout = find_checkout(folder)
     main = main_checkout(checkout)
     return main if (main / ".git").exists() else checkout
