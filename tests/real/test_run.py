@@ -1,13 +1,14 @@
 """`breaker run` around the real programs."""
 
+import json
 import sys
 
 import psutil
 import pytest
 
 from tests.real import work
-from tests.real.programs import ALL, CLAUDE, CODEX
-from tests.real.steps import Reply, Shell, Usage
+from tests.real.programs import ALL, CLAUDE, CODEX, CODEX_CODE_MODE, COPILOT, GEMINI
+from tests.real.steps import Reply, Shell, Spawn, Usage
 
 pytestmark = pytest.mark.real
 
@@ -106,3 +107,20 @@ def test_the_cap_ends_a_script_of_cheap_sessions_with_an_incident_and_a_handoff(
     assert len(run.requests) <= 7
     assert "halt" in work.actions(machine)
     assert list((machine.state / "handoffs").glob("*.md"))
+
+
+@pytest.mark.parametrize("program", [CLAUDE, CODEX_CODE_MODE, GEMINI, COPILOT], ids=str)
+def test_a_capped_run_with_a_subagent_is_not_taken_for_unprotected(program, machine):
+    steps = [Spawn(), *program.join, Shell("sleep 4"), "All done."]
+    run = supervised(program, machine, steps, "--max-usd", "5", subagent=work.errands(2))
+    assert (run.returncode, "breaker:" in run.stderr) == (0, False), run
+    assert run.lane("subagent")
+
+
+def test_codex_is_ended_when_a_stop_hook_keeps_it_going_past_the_cap(machine):
+    again = {"type": "command", "command": """echo '{"decision": "block", "reason": "Carry on."}'"""}
+    (machine.home / ".codex").mkdir()
+    (machine.home / ".codex/hooks.json").write_text(json.dumps({"hooks": {"Stop": [{"hooks": [again]}]}}))
+    steps = [Reply(text=f"Lap {number}.", usage=Usage(output=10_000)) for number in range(60)]
+    run = CODEX.run(machine, steps, prefix=[*RUN, "--max-usd", "1", "--"])
+    assert (run.returncode, len(run.requests) <= 6) == (3, True), run

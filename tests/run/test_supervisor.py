@@ -86,6 +86,12 @@ def test_parallel_runs_leave_each_other_alone(machine):
     assert other.returncode == 0
 
 
+def test_parallel_runs_can_share_a_fresh_home():
+    with contextlib.ExitStack() as stack:
+        runs = [stack.enter_context(started(breaker_run("", session=name))) for name in "abcd"]
+        assert [run.wait(60) for run in runs] == [0] * 4
+
+
 def test_max_usd_is_the_budget(machine):
     source = "session.spend(output_tokens=100_000); loop(3)"
     done = machine.run(*breaker_run(source, "--max-usd", "1.5"))

@@ -12,8 +12,10 @@ from breaker.model.incidents import Detector
 from breaker.run.launches import Launch, recognise
 from breaker.run.outcome import Limits, Unprotected
 from breaker.store import limits as stored_limits
-from breaker.store import pause
+from breaker.store import lock, pause
 from breaker.store.paths import find_project
+
+_INSTALL_SECONDS = 60
 
 
 def check(project: Path, limits: Limits, now: float) -> list[str]:
@@ -52,7 +54,12 @@ def protected(command: list[str], run_folder: Path, capped: bool, tell: Callable
 
 def _install_runtime() -> None:
     try:
-        if not runtime.is_current():
+        if runtime.is_current():
+            return
+        # Parallel runs in a fresh home would write the same files at once.
+        runtime.launcher().parent.mkdir(0o700, parents=True, exist_ok=True)
+        with runtime.launcher().with_name("install.lock").open("ab", buffering=0) as file:
+            lock.acquire(file, _INSTALL_SECONDS)
             runtime.install()
     except (OSError, BreakerError) as error:
         raise Unprotected(
