@@ -26,6 +26,7 @@ LAYERS = [
     {"hook", "track"},
     {"install", "audit"},
     {"views", "run"},
+    {"commands"},
     {"plugin", "mcp_server"},
     {"cli"},
     {"__main__"},

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from breaker.commands import NAMES
 from breaker.model.config import SETTINGS
 from breaker.store import config
 from tests.support.machine import REPO
@@ -33,7 +34,7 @@ def test_the_readme_lists_every_page():
 
 
 def test_every_command_is_listed():
-    commands = {path.stem for path in (REPO / "src/breaker/cli/commands").glob("[a-z]*.py")}
+    commands = {path.stem for path in (REPO / "src/breaker/cli/commands").glob("[a-z]*.py")} | set(NAMES)
     assert set(re.findall(r"`breaker ([a-z]+)`", read("docs/commands.md"))) == commands
 
 

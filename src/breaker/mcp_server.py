@@ -2,9 +2,9 @@
 
 import functools
 import os
-import re
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -14,20 +14,19 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from breaker import __version__
+from breaker.commands import handoff
 from breaker.errors import BreakerError
 from breaker.store import handoffs
 from breaker.store.paths import find_project
 from breaker.track import Assessment, Kind, Tracker
-from breaker.views.layout import as_text
-from breaker.views.steering import handoff
+from breaker.views.layout import Fields
+from breaker.views.plain import text_of
 from breaker.views.times import ago
 from breaker.views.watching import status as status_view
 
 Project = Annotated[str | None, Field(description="The project's folder. By default the server's own.")]
 Items = list[str] | str
 Count = Annotated[int, Field(ge=0)]
-
-_WAY_OUT = re.compile("`breaker (pause|reset|config|mode)")
 
 
 def take_break(
@@ -62,9 +61,8 @@ def status(
 ) -> str:
     """Show breaker's mode, the goal, recent incidents, and a session's spending and fatigue."""
     lines = status_view.status(_root(project), time.time(), session_id or "")
-    for line in lines:  # only the person is told how to lift a halt
-        line.text = ". ".join(part for part in line.text.split(". ") if not _WAY_OUT.search(part))
-    return as_text(lines)
+    # Only the person is told how to lift a halt.
+    return text_of(Fields([replace(line, remedy="") for line in lines if line.text]))
 
 
 def record_event(

@@ -9,11 +9,11 @@ import pytest
 from rich.cells import cell_len
 
 from breaker.cli import commands
+from breaker.commands import NAMES
 from tests.support.claude import ClaudeSession
-from tests.support.machine import REPO
 from tests.support.screens import FIRST, NASTY, loop
 
-COMMANDS = [module.name for module in pkgutil.iter_modules(commands.__path__)]
+COMMANDS = [*NAMES, *(module.name for module in pkgutil.iter_modules(commands.__path__))]
 VIEWS = ["status", "log", "watch", "goal", "config"]
 
 
@@ -43,7 +43,7 @@ def test_an_agents_text_stays_text(cli, hostile, command):
 @pytest.mark.parametrize("command", ["status", "log", "watch"])
 def test_it_fits_the_window(cli, hostile, monkeypatch, command, columns):
     monkeypatch.setenv("COLUMNS", str(columns))
-    assert max(map(cell_len, cli(command).splitlines())) <= columns
+    assert max(map(cell_len, cli.terminal(command).splitlines())) <= columns
 
 
 @pytest.mark.parametrize("command", VIEWS)
@@ -89,35 +89,13 @@ def test_shell_completion(machine, typed, offered):
     assert offered in machine.breaker(env=words | {"_BREAKER_COMPLETE": "complete_bash"}).stdout.split()
 
 
-def test_the_views_need_only_the_standard_library(machine):
-    machine.configure(preset="unattended")
-    loop(ClaudeSession(machine))
-    script = f"""
-import sys, time; sys.path.insert(0, {str(REPO / "src")!r})
-from breaker.views import layout
-from breaker.views.watching import log
-from breaker.views.watching import status
-for view in status.status, log.log: print(layout.as_text(view({str(machine.project)!r}, time.time())))
-"""
-    done = machine.run(sys.executable, "-I", "-S", "-B", "-c", script)
-    assert done.stdout.count("denied 2 times, halted") == 2, done.stderr
-
-
 @pytest.mark.parametrize("command", ["init --dry-run", "uninstall", "sessions"])
 def test_harnesses_are_named_in_one_way(cli, command):
     cli(*command.split(), "--harness", "Codex,gemini", "--harness", "all")
     assert "There is no harness 'vim'" in cli(*command.split(), "--harness", "vim", status=1)
 
 
-def test_a_terminal_gets_whole_words_and_a_pipe_whole_sentences(cli, monkeypatch):
+def test_a_terminal_gets_whole_words_and_a_pipe_whole_sentences(cli):
     (sentence,) = cli("goal").splitlines()
-    monkeypatch.setenv("FORCE_COLOR", "1")
-    rows = cli("goal").splitlines()
+    rows = cli.terminal("goal").splitlines()
     assert " ".join(rows) == sentence and max(map(len, rows)) <= 80
-
-
-@pytest.mark.parametrize("command", ["status", "log", "goal"])
-def test_the_quick_commands_do_not_load_rich(machine, command):
-    loop(ClaudeSession(machine))
-    done = machine.run(sys.executable, "-X", "importtime", "-m", "breaker", command)
-    assert "breaker.cli.output" in done.stderr and "rich.console" not in done.stderr

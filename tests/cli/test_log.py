@@ -21,7 +21,7 @@ def night(cli, machine):
 
 
 def test_episodes_fold_and_show_their_evidence(cli, night, snapshot):
-    assert cli("log") == snapshot
+    assert cli.terminal("log") == snapshot
 
 
 def test_empty_states(cli, machine):

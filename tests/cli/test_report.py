@@ -35,7 +35,7 @@ def week(machine, cli):
 
 
 def test_the_terminal_report(week, cli, snapshot):
-    text = undated(cli("report"))
+    text = undated(cli.terminal("report"))
     assert text[text.index("4 sessions") :] == snapshot
 
 

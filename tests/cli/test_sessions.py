@@ -35,14 +35,14 @@ def night(machine, cli):
 
 
 def test_the_list(night, cli, snapshot, monkeypatch):
-    assert undated(cli("sessions")) == snapshot
+    assert undated(cli.terminal("sessions")) == snapshot
     monkeypatch.setenv("COLUMNS", "140")
-    assert undated(cli("sessions")) == snapshot(name="wide")
+    assert undated(cli.terminal("sessions")) == snapshot(name="wide")
 
 
 @pytest.mark.parametrize("session", [FIRST, SECOND], ids=["watched", "replayed"])
 def test_one_session(night, cli, snapshot, session):
-    lines = undated(cli("sessions", session[:4])).splitlines()
+    lines = undated(cli.terminal("sessions", session[:4])).splitlines()
     assert "\n".join(line for line in lines if "/" not in line and line != "Folder") == snapshot
 
 
@@ -246,7 +246,7 @@ def test_untrusted_text_stays_text_and_fits(machine, cli):
     past = PastClaude(machine, FIRST, model=NASTY, at=START - 9).prompt(NASTY + " 漢字" * 60)
     for _ in range(6):
         past.bash(NASTY, "Exit code 1\n" + NASTY)
-    for text in cli("sessions"), cli("sessions", FIRST), cli("report"):
+    for text in cli.terminal("sessions"), cli.terminal("sessions", FIRST), cli.terminal("report"):
         assert "[bold red]x[/]" in text
         assert not {"\x1b", "\x07", "\u202e"} & set(text)
         assert (

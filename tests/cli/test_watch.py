@@ -2,7 +2,7 @@ from tests.support.screens import FIRST, SECOND, loop
 
 
 def test_nothing_to_watch(cli, snapshot):
-    assert cli("watch") == snapshot
+    assert cli.terminal("watch") == snapshot
 
 
 def test_two_running_sessions(cli, machine, snapshot):
@@ -14,7 +14,7 @@ def test_two_running_sessions(cli, machine, snapshot):
     busy.subagent("a1").bash("ls", "README.md")
     busy.before(busy.entry("Bash", command="make"))
     cli.now += 42
-    assert cli("watch") == snapshot
+    assert cli.terminal("watch") == snapshot
 
 
 def test_sessions_that_ended_or_fell_silent_are_not_running(cli):

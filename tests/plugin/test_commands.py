@@ -7,7 +7,6 @@ import sys
 import pytest
 
 from breaker.install.plugins import is_enabled
-from breaker.plugin import slash as slash_names
 from breaker.plugin.commands import COMMANDS
 from tests.support import plugin
 from tests.support.claude import ClaudeSession
@@ -56,7 +55,6 @@ def test_a_spent_budget_can_be_lifted_without_the_cli(machine, slash):
 
 
 def test_every_command_that_an_answer_names_can_be_typed_here(machine, slash):
-    assert set(slash_names.NAMES) == set(COMMANDS)
     slash("config", "set preset unattended")
     session = ClaudeSession(machine, "mine")
     session.prompt()
@@ -83,6 +81,40 @@ def test_a_goal_loses_its_quotes_and_nothing_else(slash):
     assert "\nMend `breaker log` now\n" in slash("goal", '"Mend `breaker log` now"')["text"]
 
 
+@pytest.mark.parametrize(
+    "text", ["Don't drop --clear or  --session 3", '"a" and "b"', r"Mend C:\new", "-v is lost"]
+)
+def test_a_goal_is_free_text(slash, text):
+    assert f"\n{text}\nPinned" in slash("goal", text)["text"]
+
+
+def test_a_value_needs_no_quotes(slash):
+    slash("config", 'set ignore ["kubectl  get *", "gh run *"] --user')
+    assert '["kubectl  get *", "gh run *"]' in slash("config", "get ignore")["text"]
+
+
+@pytest.mark.parametrize(
+    ("command", "arguments", "expected"),
+    [
+        ("log", "--follow", "'--follow' is not understood. It takes: --session ID, --detector CODE,"),
+        ("log", "--since", "--since needs a value."),
+        ("log", "-5", "'-5' is not a number."),
+        ("log", "--detector D1 --detector D9", "D3 (no progress)"),
+        ("config", "set mode", "VALUE is missing. It takes: KEY, VALUE, --user."),
+        ("config", "sett mode warn", "It takes: --json, set, get, unset"),
+        ("config", "set budget.softPct -4", "from 0 to 100"),
+    ],
+)
+def test_a_mistake_says_what_the_command_takes(slash, command, arguments, expected):
+    answer = slash(command, arguments)
+    assert answer["failed"] and expected in answer["text"]
+
+
+def test_reset_never_takes_another_session_for_the_callers(machine, slash):
+    ClaudeSession(machine, "other").bash("ls", "a.py")
+    assert "This session has nothing to reset." in slash("reset")["text"]
+
+
 def test_goal_is_pinned_shown_and_cleared(slash):
     assert "Pinned" in slash("goal", " Port \x1b[2Jthe importer\nand its tests ")["text"]
     shown = slash("goal")["text"]
@@ -101,6 +133,7 @@ def test_report_writes_a_page(machine, slash):
         f"Wrote {machine.project}/my report.html" in slash("report", '--all --html "my report.html"')["text"]
     )
     assert (machine.project / "my report.html").read_text().startswith("<!doctype html>")
+    assert f"Wrote {machine.home}/.histori/report.html" in slash("report", "--html --all")["text"]
 
 
 def test_share_prints_the_curve_and_a_link(machine, slash):

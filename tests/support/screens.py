@@ -1,6 +1,5 @@
 """The command line in this process, on a clock that stands still, so that its screens can be snapshots."""
 
-import sys
 import time
 
 import pytest
@@ -22,17 +21,24 @@ class Screens:
         time.tzset()
 
     def __call__(self, *args, status=0):
-        """What a command prints on both streams."""
-        self._monkeypatch.setattr(sys, "argv", ["breaker", *args])
+        """What a command prints into a pipe, on both streams."""
         with pytest.raises(SystemExit) as ended:
-            main()
+            main(list(args), lambda: self.now)
         text = "".join(self._capsys.readouterr())
         assert (ended.value.code or 0) == status, text
         return text
 
+    def terminal(self, *args):
+        """What it prints on a terminal without colours."""
+        with self._monkeypatch.context() as patch:
+            patch.setenv("FORCE_COLOR", "1")
+            patch.setenv("NO_COLOR", "1")
+            return self(*args)
+
     def stable(self, *args):
         """The same on any machine. The project's path may be wrapped, so its row is left out."""
-        text = self(*args).replace(str(self.machine.root), "")
+        text = (self.terminal if args[0] in ("status", "config") else self)(*args)
+        text = text.replace(str(self.machine.root), "")
         return text[text.index("\nMode") + 1 :] if text.startswith("Project") else text
 
     def flat(self, *args, status=0):

@@ -1,16 +1,18 @@
 """The `breaker` command, and the boundary at which errors become messages."""
 
-import gc
 import importlib
 import io
 import pkgutil
 import sys
+import time
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
 
-from breaker import __version__
-from breaker.cli import commands
+from breaker import __version__, commands
+from breaker.cli import commands as shell_commands
+from breaker.cli import shared
 from breaker.cli.output import complain
 from breaker.errors import BreakerError
 
@@ -41,25 +43,28 @@ def build(first_argument: str = "") -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.callback()(_root)
-    names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
+    names = sorted(
+        [*commands.NAMES, *(module.name for module in pkgutil.iter_modules(shell_commands.__path__))]
+    )
     if first_argument in (*names, "--version"):
         names = [name for name in names if name == first_argument]
     for name in names:
-        module = importlib.import_module(f"{commands.__name__}.{name}")
-        if hasattr(module, "app"):
-            app.add_typer(module.app, name=name, rich_help_panel=module.PANEL)
+        if name in commands.NAMES:
+            shared.add(app, name, commands.load(name))
         else:
+            module = importlib.import_module(f"{shell_commands.__name__}.{name}")
             app.command(name, rich_help_panel=module.PANEL, **getattr(module, "OPTIONS", {}))(module.command)
     return app
 
 
-def main() -> None:
-    gc.freeze()  # else the collector walks all of typer and rich at exit
+def main(arguments: list[str] | None = None, clock: Callable[[], float] = time.time) -> None:
+    """A command finds the clock in its context's `obj`."""
+    arguments = sys.argv[1:] if arguments is None else arguments
     if isinstance(sys.stdout, io.TextIOWrapper):
         # So that a closed pipe shows inside the command, and "…" survives an ASCII terminal.
         sys.stdout.reconfigure(errors="replace", line_buffering=True)
     try:
-        build(*sys.argv[1:2])(prog_name="breaker")
+        build(*arguments[:1])(arguments, prog_name="breaker", obj=clock)
     except BreakerError as error:
         complain(str(error))
         sys.exit(1)

@@ -1,66 +1,62 @@
-"""Printing. No text is taken as markup, and none can drive the terminal.
-
-It does without rich, whose import would be a fifth of a command's time.
-"""
+"""Printing, to a terminal or a pipe."""
 
 import os
 import shutil
 import sys
-from typing import Any
+import webbrowser
+from collections.abc import Iterable
 
 import typer
+from rich.console import Console
+from rich.segment import SegmentLines
 
-from breaker.model.wording import printable
-from breaker.views.layout import Line, Row, lay_out, paragraph, text_of
-
-_TONES: dict[str, dict[str, Any]] = {
-    "good": {"fg": "green"},
-    "warning": {"fg": "yellow"},
-    "bad": {"fg": "red"},
-    "quiet": {"dim": True},
-    "strong": {"bold": True},
-    "accent": {"fg": "cyan"},
-}
+from breaker.cli.drawing import draw
+from breaker.views.layout import Aside, Block, Line, Link, Tone, Verbatim
 
 
-def screen_width() -> int:
-    return shutil.get_terminal_size().columns
-
-
-def is_terminal(*, stderr: bool = False) -> bool:
+def console(*, stderr: bool = False) -> Console:
     stream = sys.stderr if stderr else sys.stdout
-    return bool(os.environ.get("FORCE_COLOR") or (stream and stream.isatty()))
-
-
-def render(rows: list[Row], *, stderr: bool = False) -> str:
-    if not is_terminal(stderr=stderr) or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
-        return text_of(rows)
-    return "\n".join(
-        "".join(typer.style(text, **_TONES[tone]) if tone else text for text, tone in row) for row in rows
+    is_terminal = bool(os.environ.get("FORCE_COLOR") or (stream and stream.isatty()))
+    # Under NO_COLOR, rich would still use bold and dim.
+    colours = is_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    width, height = shutil.get_terminal_size()
+    return Console(
+        stderr=stderr,
+        force_terminal=is_terminal,
+        color_system="standard" if colours else None,
+        width=width,
+        height=height,
     )
 
 
-def show_rows(rows: list[Row], *, stderr: bool = False) -> None:
-    typer.echo(render(rows, stderr=stderr), err=stderr, color=True)
+def show(blocks: Iterable[Block]) -> None:
+    """Each block is printed as soon as it is there."""
+    out = console()
+    for block in blocks:
+        if isinstance(block, Link):
+            _open(block)
+        else:
+            _print(block, console(stderr=True) if isinstance(block, Aside) else out)
 
 
-def show_lines(lines: list[Line]) -> None:
-    show_rows(lay_out(lines, screen_width()))
+def say(text: str = "", tone: str = Tone.PLAIN, *, label: str = "", stderr: bool = False) -> None:
+    _print(Line(text, tone, label, label_tone=tone), console(stderr=stderr))
 
 
-def show_verbatim(text: str, tone: str = "") -> None:
-    """For a file's text, or a line to copy."""
-    show_rows([[(line, tone)] for line in printable(text).split("\n")])
-
-
-def say(text: str = "", tone: str = "", *, label: str = "", stderr: bool = False) -> None:
-    show_rows(paragraph(text, _prose_width(stderr), tone, (label, tone)), stderr=stderr)
+def show_verbatim(text: str, tone: str = Tone.PLAIN) -> None:
+    show([Verbatim(text, tone)])
 
 
 def complain(text: str) -> None:
-    show_rows(paragraph(text, _prose_width(True), label=("breaker: ", "bad")), stderr=True)
+    show([Aside(text, label="breaker: ", label_tone=Tone.BAD)])
 
 
-def _prose_width(stderr: bool) -> int:
-    """A terminal gets sentences wrapped between words. A pipe gets them whole, for grep."""
-    return screen_width() if is_terminal(stderr=stderr) else sys.maxsize
+def _print(block: Block, out: Console) -> None:
+    out.print(SegmentLines(draw(block, out), new_lines=True), crop=False)
+
+
+def _open(link: Link) -> None:
+    if link.question and not typer.confirm(link.question):
+        say("Nothing was opened or sent.")
+    elif not webbrowser.open(link.url):
+        say(f"No browser could be started. Open this yourself:\n{link.url}")

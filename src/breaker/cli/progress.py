@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
-from breaker.cli.output import is_terminal
+from breaker.cli.output import console
 
 _FEW_FILES = 20
 
@@ -11,14 +11,12 @@ _FEW_FILES = 20
 @contextmanager
 def spinner(*, hidden: bool = False) -> Iterator[Callable[[str], None]]:
     """Gives a function that sets the line's text. Nothing shows before its first call."""
-    status = None
+    status, out = None, console(stderr=True)
 
     def show(text: str) -> None:
         nonlocal status
-        if not hidden and is_terminal(stderr=True):
-            from rich.console import Console
-
-            status = status or stack.enter_context(Console(stderr=True).status(""))
+        if not hidden and out.is_terminal:
+            status = status or stack.enter_context(out.status(""))
             status.update(text)
 
     with ExitStack() as stack:

@@ -1,6 +1,6 @@
 """With only the plugin there is no `breaker` command, so messages name the slash command in its place."""
 
-NAMES = "status goal log break mode report share reset pause resume config sessions handoff".split()  # noqa: SIM905
+from breaker.commands import NAMES
 
 
 def reworded(message: str) -> str:

@@ -8,8 +8,8 @@ from typing import Annotated
 import typer
 
 from breaker.audit.replay import Replay, files_to_replay, replay, settings
-from breaker.cli.options import Json, current_project
-from breaker.cli.output import complain, screen_width, show_rows
+from breaker.cli.options import current_project
+from breaker.cli.output import complain, show
 from breaker.cli.progress import spinner
 from breaker.harnesses.transcripts import NotATranscript
 from breaker.model.config import Config
@@ -32,7 +32,7 @@ def command(
     ] = None,
     preset: Annotated[Preset | None, typer.Option(help="Use this preset and its mode.")] = None,
     strict: Annotated[bool, typer.Option("--strict", help="Count every call, wasted or not.")] = False,
-    as_json: Json = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one line of JSON for each.")] = False,
 ) -> None:
     """Show what breaker would have done to past sessions, from their transcripts. Writes nothing.
 
@@ -44,8 +44,8 @@ def command(
     replays: list[Replay] = []
     failed: dict[str, str] = {}
     stdout = sys.stdout  # the spinner takes over `sys.stdout`
-    with spinner(hidden=as_json and stdout.isatty()) as show:
-        for path, outcome in zip(files, _replay_all(files, config, show), strict=True):
+    with spinner(hidden=as_json and stdout.isatty()) as tell:
+        for path, outcome in zip(files, _replay_all(files, config, tell), strict=True):
             if isinstance(outcome, str):
                 failed[path] = outcome
             elif as_json:
@@ -53,7 +53,7 @@ def command(
             else:
                 replays.append(outcome)
     if replays:
-        show_rows(view.report(replays, config, screen_width()))
+        show(view.report(replays, config))
     for problem in failed.values():
         complain(problem)
     # A folder may well hold other files. One that was asked for by name has to be read.
@@ -63,11 +63,11 @@ def command(
         complain(f"Found no transcript of {project}. Name a transcript or a folder.")
 
 
-def _replay_all(files: list[str], config: Config, show: Callable[[str], None]) -> Iterator[Replay | str]:
+def _replay_all(files: list[str], config: Config, tell: Callable[[str], None]) -> Iterator[Replay | str]:
     for number, path in enumerate(files, 1):
 
         def progress(bytes_read: int, number: int = number) -> None:
-            show(f"Replaying transcript {number:,} of {len(files):,}: {bytes_read / 1e6:,.0f} MB read")
+            tell(f"Replaying transcript {number:,} of {len(files):,}: {bytes_read / 1e6:,.0f} MB read")
 
         try:
             yield replay(path, config, progress)

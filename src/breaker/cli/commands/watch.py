@@ -1,15 +1,22 @@
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
 import typer
 from rich.console import Console
 from rich.live import Live
-from rich.text import Text
+from rich.segment import SegmentLines
 
+from breaker.cli.drawing import draw
 from breaker.cli.options import current_project
-from breaker.cli.output import render, show_lines
-from breaker.views.layout import Row, fit, lay_out
+from breaker.cli.output import console, show
+from breaker.views.layout import (
+    Fields,
+    Row,
+    Span,
+    Tone,
+)
 from breaker.views.watching import watch
 
 PANEL = "Look"
@@ -17,32 +24,32 @@ _REFRESH_SECONDS = 1.0
 
 
 def command(
+    context: typer.Context,
     once: Annotated[bool, typer.Option("--once", help="Print the view once, as when it is piped.")] = False,
 ) -> None:
     """Watch running sessions: circuit, spend, fatigue and latest calls.
 
     Example: breaker watch
     """
-    project, out = current_project(), Console()
+    project, out, clock = current_project(), console(), context.obj
     if once or not out.is_interactive:
-        show_lines(watch.frame(project, time.time()))
+        show([Fields(watch.frame(project, clock()))])
         return
-    try:
-        with Live(console=out, screen=True, auto_refresh=False) as live:
-            while True:
-                live.update(Text.from_ansi(render(_screen(project, Console()))), refresh=True)
-                time.sleep(_REFRESH_SECONDS)
-    except KeyboardInterrupt:
-        pass
+    window = Console(color_system="standard" if out.color_system else None)  # its size is not fixed
+    with suppress(KeyboardInterrupt), Live(console=window, screen=True, auto_refresh=False) as live:
+        while True:
+            live.update(_screen(project, clock()), refresh=True)
+            time.sleep(_REFRESH_SECONDS)
 
 
-def _screen(project: Path, out: Console) -> list[Row]:
-    """The fullest view that fits the window."""
-    now, room = time.time(), out.height - 2
+def _screen(project: Path, now: float) -> SegmentLines:
+    """The fullest view that fits the window, as large as that is now."""
+    out = console()
+    room = out.height - 2
     for detail in watch.DETAILS:
-        rows = lay_out(watch.frame(project, now, detail), out.width)
+        rows = list(draw(Fields(watch.frame(project, now, detail)), out))
         if len(rows) <= room:
             break
     hidden = f" · {len(rows) - room} more lines need a taller window" if len(rows) > room else ""
-    footer = fit(f"{time.strftime('%H:%M:%S')} · Ctrl-C quits{hidden}", out.width)
-    return [*rows[:room], [], [(footer, "quiet")]]
+    footer = Span(f"{time.strftime('%H:%M:%S', time.localtime(now))} · Ctrl-C quits{hidden}", Tone.QUIET)
+    return SegmentLines([*rows[:room], [], *draw(Row([footer]), out)], new_lines=True)

@@ -124,7 +124,7 @@ def _sessions(summaries: list[Summary], now: float) -> str:
                 short_model(s.model) or s.harness,
                 s.goal,
                 f"{s.calls:,}",
-                sessions.incidents_cell(s)[0],
+                sessions.incidents_cell(s).text,
                 price(s.spend),
             ),
         )

@@ -1,15 +1,24 @@
 """What breaker would have done to past sessions."""
 
+from collections.abc import Iterator
 from itertools import groupby
 
 from breaker.audit.replay import Replay, Replayed
+from breaker.model import episodes
 from breaker.model.config import Config, Mode
 from breaker.model.incidents import Action
 from breaker.model.wording import count, dollars
-from breaker.views.layout import Row, fit, paragraph
-from breaker.views.trips import call_numbers, detector_name, tone_of, what_was_done
+from breaker.views.incidents import call_numbers, detector_name, tone_of, what_was_done
+from breaker.views.layout import (
+    Block,
+    Line,
+    Row,
+    Span,
+    Tone,
+    Verbatim,
+)
 
-_INDENT = ("    ", "")
+_INDENT = "    "
 _MAX_CALLS_LISTED = 6
 _MAX_NUMBERS = 6
 
@@ -40,41 +49,30 @@ def as_json(replay: Replay) -> dict[str, object]:
     }
 
 
-def report(replays: list[Replay], config: Config, width: int) -> list[Row]:
+def report(replays: list[Replay], config: Config) -> Iterator[Block]:
     """The sessions in which something would have happened, then the totals."""
-    rows = [row for replay in replays if replay.trips for row in _session(replay, width)]
-    return rows + [row for text in _totals(replays, config) for row in paragraph(text, width)]
+    for replay in replays:
+        if replay.trips:
+            yield from _session(replay)
+    yield from map(Line, _totals(replays, config))
 
 
-def _session(replay: Replay, width: int) -> list[Row]:
+def _session(replay: Replay) -> Iterator[Block]:
     cost = "unpriced" if replay.usd is None else dollars(replay.usd)
-    rows = paragraph(replay.path, width, "strong")
-    rows += paragraph(f"{replay.harness}, {count(replay.calls, 'call')}, {cost}", width, "quiet")
-    for episode in _episodes(replay.trips):
-        first, trips = episode[0], [each.trip for each in episode]
-        whose = f" of subagent {first.trip.agent}" if first.trip.agent else ""
-        done = (
-            f"{what_was_done(trip.action for trip in trips)} at {call_numbers(trip.call for trip in trips)}"
+    yield Verbatim(replay.path, Tone.STRONG)
+    yield Line(f"{replay.harness}, {count(replay.calls, 'call')}, {cost}", Tone.QUIET)
+    for episode in episodes.group(replay.trips, lambda each: each.trip):
+        incidents = [each.trip for each in episode]
+        first, done = incidents[0], what_was_done(each.action for each in incidents)
+        where = call_numbers(each.call for each in incidents) + f" of subagent {first.agent}" * bool(
+            first.agent
         )
-        headline = f"{detector_name(first.trip.detector)}: {done}{whose}"
-        rows += [[], *paragraph(headline, width, tone_of(trips[-1].action), ("  ", ""))]
-        rows += paragraph(first.trip.fact, width, label=_INDENT) + _evidence(first, width)
-        rows += paragraph(_aftermath(first), width, label=_INDENT)
-    return [*rows, []]
-
-
-def _episodes(trips: list[Replayed]) -> list[list[Replayed]]:
-    """As in the log, a halt ends one."""
-    episodes: list[list[Replayed]] = []
-    going_on: dict[object, list[Replayed]] = {}
-    for each in trips:
-        key = each.trip.agent, each.trip.detector, each.trip.trouble
-        if key not in going_on:
-            episodes.append(going_on.setdefault(key, []))
-        going_on[key].append(each)
-        if each.trip.action == Action.HALT:
-            del going_on[key]
-    return episodes
+        yield Line()
+        yield Line(f"{detector_name(first.detector)}: {done} at {where}", tone_of(incidents[-1].action), "  ")
+        yield Line(first.fact, label=_INDENT)
+        yield from _evidence(episode[0])
+        yield Line(_aftermath(episode[0]), label=_INDENT)
+    yield Line()
 
 
 def _aftermath(replayed: Replayed) -> str:
@@ -86,7 +84,7 @@ def _aftermath(replayed: Replayed) -> str:
     )
 
 
-def _evidence(replayed: Replayed, width: int) -> list[Row]:
+def _evidence(replayed: Replayed) -> list[Row]:
     by_label = sorted(replayed.evidence, key=replayed.evidence.__getitem__)
     groups = sorted(sorted(numbers) for _, numbers in groupby(by_label, key=replayed.evidence.__getitem__))
     lines = [
@@ -96,7 +94,7 @@ def _evidence(replayed: Replayed, width: int) -> list[Row]:
     ]
     if len(groups) > _MAX_CALLS_LISTED:
         lines.insert(0, f"… {count(len(groups) - _MAX_CALLS_LISTED, 'earlier command')}")
-    return [[("      ", ""), (fit(line, width - 6), "quiet")] for line in lines]
+    return [Row([Span(f"{_INDENT}  "), Span(line, Tone.QUIET)]) for line in lines]
 
 
 def _totals(replays: list[Replay], config: Config) -> list[str]:

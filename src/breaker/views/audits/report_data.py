@@ -15,7 +15,7 @@ from breaker.errors import BreakerError
 from breaker.model.incidents import NAMES
 from breaker.model.wording import count, tokens
 from breaker.spend.summary import Spend, Summary
-from breaker.views.trips import detector_name
+from breaker.views.incidents import detector_name
 
 NO_SPEND = "No priced tokens yet."
 NO_CURVES = "No counts yet. They grow as the hooks watch your sessions, in any project."

@@ -16,10 +16,16 @@ from breaker.model.times import format_time
 from breaker.spend.summary import add_up, grouped
 from breaker.views.audits import sessions
 from breaker.views.audits.spend import largest, price, price_note, spend_json, spend_table
-from breaker.views.audits.timeline import timeline_rows
-from breaker.views.layout import Line, Row, heading, lay_out, paragraph
+from breaker.views.audits.timeline import course
+from breaker.views.incidents import detector_name
+from breaker.views.layout import (
+    Block,
+    Fields,
+    Line,
+    Tone,
+    heading,
+)
 from breaker.views.times import moment
-from breaker.views.trips import detector_name
 
 
 def find(
@@ -34,46 +40,39 @@ def find(
     return found, read_timeline(found, Projects(project).config(found.summary.folder))
 
 
-def _trips_with_facts(known: Known, timeline: Timeline) -> list[events.Incident]:
-    """The timeline's trips. A journal holds no text, so theirs is filled in from the incident log."""
-    trips = [
-        trip
+def _incidents_with_facts(known: Known, timeline: Timeline) -> list[events.Incident]:
+    """The timeline's incidents. A journal holds no text, so theirs is filled in from the incident log."""
+    recorded = [
+        incident
         for entry in timeline.entries
-        for trip in (entry.trips if isinstance(entry, Stretch) else [entry])
-        if isinstance(trip, events.Incident)
+        for incident in (entry.trips if isinstance(entry, Stretch) else [entry])
+        if isinstance(incident, events.Incident)
     ]
-    if known.project and known.journal and trips:
+    if known.project and known.journal and recorded:
         logged = incidents.newest(known.project, incidents.Filter(session=known.summary.session))
         facts = {(each.detector, each.call, each.action): each.fact for each in logged}
-        for trip in trips:
-            trip.fact = facts.get((trip.detector, trip.call, trip.action), "")
-    return trips
+        for incident in recorded:
+            incident.fact = facts.get((incident.detector, incident.call, incident.action), "")
+    return recorded
 
 
-def detail(known: Known, timeline: Timeline, now: float, width: int) -> list[Row]:
-    summary, trips = known.summary, _trips_with_facts(known, timeline)
-    rows = lay_out(
-        [
-            Line(label=label, text=text, tone=tone)
-            for label, text, tone in _figures(known, timeline, trips, now)
-        ],
-        width,
-    )
-    rows += timeline_rows(timeline, bool(known.journal), width)
+def detail(known: Known, timeline: Timeline, now: float, width: int) -> Iterator[Block]:
+    summary = known.summary
+    yield Fields(list(_figures(known, timeline, now)))
+    yield from course(timeline, bool(known.journal), width)
     if summary.spend:
-        rows += [
-            *heading("Spend"),
-            *spend_table("Model", largest(summary.spend, "model"), width),
-        ]
+        yield from heading("Spend")
+        yield spend_table("Model", largest(summary.spend, "model"))
         if any(spend.agent for spend in summary.spend):
-            rows += [[], *spend_table("Agent", largest(summary.spend, "agent"), width)]
+            yield from (Line(), spend_table("Agent", largest(summary.spend, "agent")))
     notes = [price_note(summary.spend)] if summary.spend else []
     if summary.watched and not known.journal:
         source = "the timeline is a replay of its transcript" if known.transcripts else "it has no timeline"
         notes.append(f"Its journal has been pruned, so {source}.")
     if summary.incidents:
         notes.append(f"The evidence: `breaker log --session {summary.session}`")
-    return rows + [row for note in notes for row in [[], *paragraph(note, width, "quiet")]]
+    for note in notes:
+        yield from (Line(), Line(note, Tone.QUIET))
 
 
 def as_json(known: Known, timeline: Timeline) -> dict[str, Any]:
@@ -88,45 +87,51 @@ def as_json(known: Known, timeline: Timeline) -> dict[str, Any]:
             for e in timeline.stretches
         ],
         "trips": [
-            {"call": trip.call, "detector": trip.detector, "action": trip.action, "fact": trip.fact}
-            for trip in _trips_with_facts(known, timeline)
+            {
+                "call": incident.call,
+                "detector": incident.detector,
+                "action": incident.action,
+                "fact": incident.fact,
+            }
+            for incident in _incidents_with_facts(known, timeline)
         ],
     }
 
 
-def _figures(
-    known: Known, timeline: Timeline, trips: list[events.Incident], now: float
-) -> Iterator[tuple[str, str, str]]:
-    s = known.summary
-    yield "Session", f"{s.session} ({s.harness})", ""
+def _figures(known: Known, timeline: Timeline, now: float) -> Iterator[Line]:
+    s, recorded = known.summary, _incidents_with_facts(known, timeline)
+    yield Line(f"{s.session} ({s.harness})", label="Session")
     if s.goal:
-        yield "Goal", s.goal, ""
+        yield Line(s.goal, label="Goal")
     if s.folder:
-        yield "Folder", s.folder, ""
+        yield Line(s.folder, label="Folder")
     if s.started:
-        yield "When", f"{moment(s.started, now)}, for {wording.duration(s.ended - s.started)}", ""
+        yield Line(f"{moment(s.started, now)}, for {wording.duration(s.ended - s.started)}", label="When")
     if s.model:
         context = f", context up to {wording.tokens(s.peak_context)} tokens" if s.peak_context else ""
-        yield "Model", s.model + context, ""
-    yield (
-        "Calls",
-        f"{s.calls:,}" + (f", {timeline.wasted_calls or 'none'} of them wasted" if timeline.calls else ""),
-        "",
-    )
+        yield Line(s.model + context, label="Model")
+    wasted_calls = f", {timeline.wasted_calls or 'none'} of them wasted" if timeline.calls else ""
+    yield Line(f"{s.calls:,}{wasted_calls}", label="Calls")
     if s.spend:
         wasted = sum(stretch.usd for stretch in timeline.stretches if stretch.wasted)
         lost = f", {wording.dollars(wasted)} of it in wasted stretches" if wasted >= 0.005 else ""
-        yield "Cost", f"{price(s.spend)} for {wording.tokens(s.total.tokens.total)} tokens{lost}", ""
+        yield Line(f"{price(s.spend)} for {wording.tokens(s.total.tokens.total)} tokens{lost}", label="Cost")
     if s.incidents:
         text = ", ".join(
             detector_name(code) + f" ({number:,})" * (number > 1)
             for code, number in sorted(s.incidents.items())
         )
-        yield "Incidents", f"{text}{'; halted' if s.halted else ''}", "bad" if s.halted else "warning"
+        yield Line(
+            f"{text}{'; halted' if s.halted else ''}", Tone.BAD if s.halted else Tone.WARNING, "Incidents"
+        )
     elif s.watched:
-        yield "Incidents", "none", "good"
+        yield Line("none", Tone.GOOD, "Incidents")
     else:
-        found = wording.count(len(trips), "trip") if trips else "no trips"
-        yield "Incidents", f"breaker was not watching; a replay finds {found}", "warning" if trips else ""
+        found = wording.count(len(recorded), "incident") if recorded else "no incidents"
+        yield Line(
+            f"breaker was not watching; a replay finds {found}",
+            Tone.WARNING if recorded else Tone.PLAIN,
+            "Incidents",
+        )
     if halt := timeline.final_halt:
-        yield "Outcome", for_person(halt), ""
+        yield Line(for_person(halt), label="Outcome")

@@ -1,5 +1,6 @@
 """The list of sessions, for people and as JSON."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from breaker.audit.lookup import short_ids
@@ -8,36 +9,50 @@ from breaker.model import wording
 from breaker.model.times import format_time
 from breaker.spend.summary import Summary, add_up
 from breaker.views.audits.spend import price, price_note, short_model, spend_json
-from breaker.views.layout import GAP, Row, Span, fit, paragraph
-from breaker.views.tables import Cell, grid, header
+from breaker.views.layout import (
+    Block,
+    Cells,
+    Line,
+    Row,
+    Span,
+    Table,
+    Tone,
+    header,
+)
 from breaker.views.times import moment
 
 _ONE_LINE_WIDTH = 120
 _MODEL_WIDTH = 22
 _ID_WIDTH = 18
+_FIGURES = "Calls", "Tokens", "Cost", "Peak", "Incidents"
 
 
-def listing(chosen: list[Known], every: list[Known], everywhere: bool, now: float, width: int) -> list[Row]:
+def listing(chosen: list[Known], every: list[Known], everywhere: bool, now: float, width: int) -> list[Block]:
     if not chosen:
-        return paragraph(_nothing(everywhere=everywhere, filtered=bool(every)), width)
+        return [Line(_nothing(everywhere=everywhere, filtered=bool(every)))]
     summaries, short = [each.summary for each in chosen], short_ids(each.summary.session for each in every)
-    names = ["Calls", "Tokens", "Cost", "Peak", "Incidents"]
-    if width >= _ONE_LINE_WIDTH:
-        cells = [header("ID", "When", "Harness", "Model", *names, "Goal")]
-        for s in summaries:
-            id, when, model, *figures = _cells(s, short[s.session], now)
-            cells.append([id, when, s.harness, model, *figures, s.goal])
-        rows = grid(cells, width, flexible=9, right=range(4, 8))
-    else:
-        cells = [
-            header("ID", "When", "Model", *names),
-            *(_cells(s, short[s.session], now) for s in summaries),
-        ]
-        top, *lines = grid(cells, width, flexible=2, right=range(3, 7))
-        rows, indent = [top], max(len(top[0][0]), *(len(s.harness) for s in summaries)) + GAP
-        for line, s in zip(lines, summaries, strict=True):
-            rows += [line, [(fit(f"{s.harness:{indent}}{s.goal}".rstrip(), width), "quiet")]]
-    return [*rows, [], *_footer(summaries, short, width)]
+    table = _wide if width >= _ONE_LINE_WIDTH else _narrow
+    return [table(summaries, short, now), Line(), *_footer(summaries, short)]
+
+
+def _wide(summaries: list[Summary], short: dict[str, str], now: float) -> Table:
+    table = Table(
+        [header("ID", "When", "Harness", "Model", *_FIGURES, "Goal")], flexible=9, right=range(4, 8)
+    )
+    for summary in summaries:
+        id, when, *others = _cells(summary, short[summary.session], now)
+        table.rows.append([id, when, summary.harness, *others, summary.goal])
+    return table
+
+
+def _narrow(summaries: list[Summary], short: dict[str, str], now: float) -> Table:
+    """The harness and the goal go under the id and the time."""
+    table = Table([header("ID", "When", "Model", *_FIGURES)], flexible=2, right=range(3, 7))
+    indent = min(max(len(short[summary.session]) for summary in summaries), _ID_WIDTH)
+    for summary in summaries:
+        below = Row([Span(f"{summary.harness:{indent}}  ", Tone.QUIET), Span(summary.goal, Tone.QUIET)])
+        table.rows += [_cells(summary, short[summary.session], now), below]
+    return table
 
 
 def _nothing(*, everywhere: bool, filtered: bool) -> str:
@@ -70,14 +85,14 @@ def as_json(known: Known) -> dict[str, Any]:
     }
 
 
-def _cells(summary: Summary, id: str, now: float) -> list[Cell]:
+def _cells(summary: Summary, id: str, now: float) -> Cells:
     return [
-        (fit(id, _ID_WIDTH), "accent"),
+        Span(wording.cut(id, _ID_WIDTH), Tone.ACCENT),
         moment(summary.started, now),
-        fit(short_model(summary.model), _MODEL_WIDTH) or "-",
+        wording.cut(short_model(summary.model), _MODEL_WIDTH) or "-",
         f"{summary.calls:,}",
         wording.tokens(summary.total.tokens.total) if summary.spend else "-",
-        (price(summary.spend), "strong"),
+        Span(price(summary.spend), Tone.STRONG),
         wording.tokens(summary.peak_context) if summary.peak_context else "-",
         incidents_cell(summary),
     ]
@@ -85,10 +100,10 @@ def _cells(summary: Summary, id: str, now: float) -> list[Cell]:
 
 def incidents_cell(summary: Summary) -> Span:
     if not summary.watched:
-        return "-", "quiet"
+        return Span("-", Tone.QUIET)
     if not (number := sum(summary.incidents.values())):
-        return "0", "good"
-    return (f"{number} halted", "bad") if summary.halted else (str(number), "warning")
+        return Span("0", Tone.GOOD)
+    return Span(f"{number} halted", Tone.BAD) if summary.halted else Span(str(number), Tone.WARNING)
 
 
 def totals(summaries: list[Summary]) -> str:
@@ -99,17 +114,18 @@ def totals(summaries: list[Summary]) -> str:
     return ", ".join(parts)
 
 
-def _footer(summaries: list[Summary], short: dict[str, str], width: int) -> list[Row]:
+def _footer(summaries: list[Summary], short: dict[str, str]) -> Iterator[Line]:
     spends = [spend for summary in summaries for spend in summary.spend]
-    rows = paragraph(totals(summaries), width, "strong")
+    yield Line(totals(summaries), Tone.STRONG)
     troubled = [summary for summary in summaries if summary.incidents]
     if latest := troubled[-1] if troubled else None:
         what = "was halted" if latest.halted else "had incidents"
         id = short[latest.session]
-        rows += paragraph(f"Session {id} {what}. See where: `breaker sessions {id}`", width, "warning")
+        yield Line(f"Session {id} {what}. See where: `breaker sessions {id}`", Tone.WARNING)
     notes = [price_note(spends)] if spends else []
     if not all(summary.watched for summary in summaries):
         notes.append("A dash under Incidents: breaker was not watching.")
     if not troubled:
         notes.append("`breaker sessions ID` shows one session's timeline.")
-    return rows + (paragraph(" ".join(notes), width, "quiet") if notes else [])
+    if notes:
+        yield Line(" ".join(notes), Tone.QUIET)

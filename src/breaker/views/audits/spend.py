@@ -5,10 +5,18 @@ from typing import Any
 from breaker.model import wording
 from breaker.spend import price_table
 from breaker.spend.summary import Spend, add_up, grouped
-from breaker.views.layout import Row
-from breaker.views.tables import Cell, bar, grid, header
+from breaker.views.layout import (
+    Cells,
+    Line,
+    Row,
+    Span,
+    Table,
+    Tone,
+    header,
+)
 
 _GROUPS_SHOWN = 10
+_EIGHTHS = " ▏▎▍▌▋▊▉"
 
 
 def spend_json(spend: Spend) -> dict[str, Any]:
@@ -32,15 +40,23 @@ def largest(spends: list[Spend], field: str) -> dict[str, list[Spend]]:
     return {name or ("main" if field == "agent" else "unknown"): each for name, each in groups}
 
 
-def spend_table(title: str, groups: dict[str, list[Spend]], width: int) -> list[Row]:
-    cells = [header(title, "Input", "Output", "Cache read", "Cache write", "Cost", "")]
+def spend_table(title: str, groups: dict[str, list[Spend]]) -> Table:
+    cells: list[Cells | Line | Row] = [
+        header(title, "Input", "Output", "Cache read", "Cache write", "Cost", "")
+    ]
     most = max(add_up(spends).usd or 0 for spends in groups.values())
     for name, spends in groups.items():
         total = add_up(spends)
         counts = map(wording.tokens, total.tokens.as_json().values())
-        share: Cell = (bar(total.usd or 0, most, 8) if len(groups) > 1 else "", "accent")
-        cells.append([short_model(name), *counts, (price(spends), "strong"), share])
-    return grid(cells, width, flexible=0, right=range(1, 6))
+        share = Span(bar(total.usd or 0, most, 8) if len(groups) > 1 else "", Tone.ACCENT)
+        cells.append([short_model(name), *counts, Span(price(spends), Tone.STRONG), share])
+    return Table(cells, flexible=0, right=range(1, 6))
+
+
+def bar(value: float, largest: float, width: int) -> str:
+    """Anything above 0 shows."""
+    eighths = max(round(value / largest * width * 8), 1) if value > 0 else 0
+    return ("█" * (eighths // 8) + _EIGHTHS[eighths % 8]).rstrip()
 
 
 def price_note(spends: list[Spend]) -> str:

@@ -4,13 +4,16 @@ from breaker.model.config import Config
 from breaker.model.incidents import Detector
 from breaker.model.wording import dollars, quote, tokens
 from breaker.state.session import Session
-from breaker.views.layout import Line
+from breaker.views.layout import (
+    Line,
+    Tone,
+)
 
 
 def burn(state: Session, config: Config) -> list[Line]:
     ledger = state.ledger
     if not ledger.tokens:
-        lines = [Line(text="no token counts from the harness so far", tone="quiet")]
+        lines = [Line("no token counts from the harness so far", tone=Tone.QUIET)]
     else:
         lines = [
             *_dollar_lines(state, config),
@@ -28,8 +31,8 @@ def burn(state: Session, config: Config) -> list[Line]:
         )
         lines.append(
             Line(
-                text=f"and {tokens(ledger.tokens_before_reset)} tokens{usd} before the last reset",
-                tone="quiet",
+                f"and {tokens(ledger.tokens_before_reset)} tokens{usd} before the last reset",
+                tone=Tone.QUIET,
             )
         )
     return lines
@@ -46,7 +49,7 @@ def _dollar_lines(state: Session, config: Config) -> list[Line]:
     if ledger.unpriced:
         models = ", ".join(quote(model) or "an unnamed model" for model in ledger.unpriced)
         text = f"unpriced: {models}. The dollar budget cannot count it; set `prices` in the config."
-        lines.append(Line(text=text, tone="warning"))
+        lines.append(Line(text, tone=Tone.WARNING))
     return lines
 
 
@@ -57,7 +60,7 @@ def _gauge(used: int, limit: int | None, unit: str, config: Config) -> Line:
 
 def _against(amount: str, used: float, limit: float | None, most: str, unit: str, config: Config) -> Line:
     if limit is None:
-        return Line(text=f"{amount} {unit} (no budget)")
+        return Line(f"{amount} {unit} (no budget)")
     percent = int(100 * used / limit + 1e-9)
-    tone = "bad" if percent >= 100 else "warning" if 0 < config.soft_pct <= percent else ""
-    return Line(text=f"{amount} of {most} {unit} ({percent}%)", tone=tone)
+    tone = Tone.BAD if percent >= 100 else Tone.WARNING if 0 < config.soft_pct <= percent else Tone.PLAIN
+    return Line(f"{amount} of {most} {unit} ({percent}%)", tone=tone)

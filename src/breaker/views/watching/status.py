@@ -1,7 +1,7 @@
 """What `breaker status` says. A part that cannot be read says why, and the others still show."""
 
-import os
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -14,8 +14,8 @@ from breaker.model.times import parse_time
 from breaker.model.wording import quote
 from breaker.store import config as config_store
 from breaker.store import files, handoffs, journal, logs
-from breaker.views.layout import Line, labelled
-from breaker.views.steering import goal, mode, pauses
+from breaker.views import goal, mode, pauses
+from breaker.views.layout import Line, Tone, labelled
 from breaker.views.times import ago, moment
 from breaker.views.watching import hooks, log, session
 
@@ -59,19 +59,19 @@ def mode_lines(config: Config) -> list[Line]:
     ]
     return [
         Line(label="Mode", text=f"{config.mode}: {mode.effect(config.mode)}"),
-        Line(text=" · ".join(filter(None, details)), tone="warning" if off else "quiet"),
+        Line(" · ".join(filter(None, details)), tone=Tone.WARNING if off else Tone.QUIET),
     ]
 
 
 def bad_config(error: Exception) -> list[Line]:
-    return [Line(label="Config", text=f"breaker is off until this is mended: {error}", tone="bad")]
+    return [Line(label="Config", text=f"breaker is off until this is mended: {error}", tone=Tone.BAD)]
 
 
 def _part(label: str, gather: Callable[[], list[Line]]) -> list[Line]:
     try:
         lines = gather()
     except (BreakerError, OSError) as error:
-        lines = [Line(text=str(error), tone="bad")]
+        lines = [Line(str(error), tone=Tone.BAD)]
     return labelled(label, lines[:1]) + lines[1:]
 
 
@@ -82,19 +82,17 @@ def _errors(project: Path, now: float) -> list[Line]:
         if now - (at := parse_time(entry.get("time"))) < _ERROR_DAYS * _DAY:
             last_seen.setdefault(str(entry.get("error")), at)
     lines = [
-        Line(text=f"{ago(at, now)}, a hook failed open: {quote(error, 500)}", tone="warning")
+        Line(f"{ago(at, now)}, a hook failed open: {quote(error, 500)}", tone=Tone.WARNING)
         for error, at in list(last_seen.items())[:_SHOWN]
     ]
     if len(last_seen) > _SHOWN:
-        lines.append(
-            Line(text=f"and {len(last_seen) - _SHOWN:,} more in .histori/{logs.ERRORS}", tone="quiet")
-        )
+        lines.append(Line(f"and {len(last_seen) - _SHOWN:,} more in .histori/{logs.ERRORS}", tone=Tone.QUIET))
     return lines
 
 
 def _goal(project: Path, now: float, session_id: str) -> list[Line]:
-    text, note = goal.show(project, now, session_id)
-    return [*([Line(text=quote(text, _GOAL_CHARS))] if text else []), Line(text=note, tone="quiet")]
+    text, note = goal.describe(project, now, session_id)
+    return [*([Line(quote(text, _GOAL_CHARS))] if text else []), replace(note, tone=Tone.QUIET)]
 
 
 def _incidents(project: Path, now: float, session_id: str) -> list[Line]:
@@ -102,12 +100,10 @@ def _incidents(project: Path, now: float, session_id: str) -> list[Line]:
         project, incidents.Filter(session=session_id), _EPISODES_COUNTED
     )
     if not episodes:
-        return [Line(text="none", tone="good")]
+        return [Line("none", tone=Tone.GOOD)]
     recent = sum(now - episode.incidents[0].at < _DAY for episode in episodes)
     number = f"{'at least ' if more and recent == len(episodes) else ''}{recent}"
-    lines = [
-        Line(text=f"{number if recent else 'none'} in the last 24 hours; `breaker log` has the evidence")
-    ]
+    lines = [Line(f"{number if recent else 'none'} in the last 24 hours; `breaker log` has the evidence")]
     for episode in episodes[: min(recent or 1, _SHOWN)]:
         line = log.headline(episode)
         last = episode.incidents[0]
@@ -118,13 +114,11 @@ def _incidents(project: Path, now: float, session_id: str) -> list[Line]:
 
 def _handoff(project: Path, now: float) -> list[Line]:
     names = handoffs.names(project)
-    at = os.path.getmtime(os.path.join(files.locate(project, handoffs.FOLDER), names[0])) if names else 0
-    return (
-        [Line(text=f"written {ago(at, now)}; `breaker handoff latest` shows it")] if now - at < _DAY else []
-    )
+    at = Path(files.locate(project, handoffs.FOLDER), names[0]).stat().st_mtime if names else 0
+    return [Line(f"written {ago(at, now)}; `breaker handoff latest` shows it")] if now - at < _DAY else []
 
 
 def _session(project: Path, journals: list[str], config: Config, now: float) -> list[Line]:
     if not (seen := glance.latest(journals, config)):
-        return [Line(text="none yet", tone="quiet")]
+        return [Line("none yet", tone=Tone.QUIET)]
     return session.describe(project, seen, short_id(seen.id), config, now)

@@ -11,14 +11,18 @@ from breaker.model.incidents import Action
 from breaker.model.wording import quote
 from breaker.store import config as config_store
 from breaker.store import journal
-from breaker.views.layout import Line, labelled
-from breaker.views.steering import pauses
+from breaker.views import pauses
+from breaker.views.layout import (
+    Line,
+    Tone,
+    labelled,
+)
 from breaker.views.watching import session
 from breaker.views.watching.status import bad_config, mode_lines
 
 DETAILS = (5, 2, 0)
 """How many calls to show for each session, from the fullest view to the briefest."""
-_TONES = {"ok": "", "running": "", "denied": "bad", "halted": "bad"}
+_TONES = {"ok": Tone.PLAIN, "running": Tone.PLAIN, "denied": Tone.BAD, "halted": Tone.BAD}
 
 
 def frame(project: Path, now: float, detail: int = DETAILS[0]) -> list[Line]:
@@ -32,7 +36,7 @@ def frame(project: Path, now: float, detail: int = DETAILS[0]) -> list[Line]:
     if not shown:
         shown = list(filter(None, [glance.latest(journal.paths(project), config)]))
         rest = "The last one:" if shown else "Start an agent in this project, and it appears here."
-        lines += [Line(), Line(label="Running", text=f"none. {rest}", tone="quiet")]
+        lines += [Line(), Line(label="Running", text=f"none. {rest}", tone=Tone.QUIET)]
     names = short_ids(seen.id for seen in shown)
     for seen in sorted(shown, key=lambda seen: seen.id):
         described = session.describe(project, seen, names[seen.id], config, now)
@@ -61,8 +65,8 @@ def _latest_calls(seen: glance.Glance, project: Path, most: int, running: bool) 
         what = quote(" ".join([event.call.tool, *paths]), 40) + (" (subagent)" if event.agent else "")
         lines.append(
             Line(
-                text=f"{number:>{len(str(max(calls)))}} {outcome:9} {what}",
-                tone=_TONES.get(outcome, "warning"),
+                f"{number:>{len(str(max(calls)))}} {outcome:9} {what}",
+                tone=_TONES.get(outcome, Tone.WARNING),
             )
         )
     return lines

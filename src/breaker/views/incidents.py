@@ -1,12 +1,15 @@
-"""Trips in words, the same in the log, a timeline and a replay."""
+"""Incidents in words, the same in the log, a timeline and a replay."""
 
 from collections import Counter
 from collections.abc import Iterable
 from itertools import groupby
 
 from breaker.model.incidents import NAMES, Action
+from breaker.views.layout import (
+    Tone,
+)
 
-_DONE = {"warn": "warned", "deny": "denied", "halt": "halted"}
+_DONE: dict[str, str] = {Action.WARN: "warned", Action.DENY: "denied", Action.HALT: "halted"}
 _RUNS_SHOWN = 6
 
 
@@ -23,8 +26,8 @@ def what_was_done(actions: Iterable[str], *, partial: bool = False) -> str:
     return ", ".join(steps)
 
 
-def tone_of(action: str) -> str:
-    return "warning" if action == Action.WARN else "bad"
+def tone_of(action: str) -> Tone:
+    return Tone.WARNING if action == Action.WARN else Tone.BAD
 
 
 def call_numbers(calls: Iterable[int]) -> str:

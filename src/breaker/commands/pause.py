@@ -1,0 +1,31 @@
+from collections.abc import Iterator
+from typing import Annotated
+
+from breaker.audit.lookup import find_session, short_id
+from breaker.commands import Command, Panel
+from breaker.commands.parameters import Argument, Caller, Session
+from breaker.model.wording import quote
+from breaker.store import pause as pauses
+from breaker.views.layout import Block, Line
+from breaker.views.times import moment, parse_duration
+
+_DURATION = Argument("DURATION", "Such as 90s, 30m or 2h. Without it, until `breaker resume`.")
+
+
+def pause(
+    caller: Caller, duration: Annotated[str | None, _DURATION] = None, session: Session = None
+) -> Iterator[Block]:
+    """Let every call through for a while, in this project or one session.
+
+    Example: breaker pause 30m
+    """
+    project, now = caller.project, caller.now
+    until = None if duration is None else now + parse_duration(duration)
+    paused = pauses.EVERY_SESSION if session is None else find_session(project, session).session
+    pauses.save(project, pauses.active(project, now) | {paused: until})
+    whom = f"session {quote(short_id(paused))}" if paused else f"every session in {project}"
+    yield Line(f"Paused for {whom}, until {moment(until, now) if until else '`breaker resume`'}.")
+    yield Line("Calls are still recorded, but nothing is denied, even over budget.")
+
+
+COMMAND = Command(pause, Panel.STEER)

@@ -1,0 +1,42 @@
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+from breaker.commands import Command, Panel
+from breaker.commands.parameters import Caller, Option, Since
+from breaker.store.paths import user_folder
+from breaker.views.audits import page
+from breaker.views.audits import report as view
+from breaker.views.audits.report_data import gather
+from breaker.views.layout import Block, Line, Link
+from breaker.views.times import parse_since
+
+_HTML = Option("--html", "Write one self-contained page instead.", "PATH", value_optional=True)
+
+
+def report(
+    caller: Caller,
+    html: Annotated[str | None, _HTML] = None,
+    open_page: Annotated[bool, Option("--open", "Open the page in your browser.")] = False,
+    everywhere: Annotated[bool, Option("--all", "Cover every project.", short="-a")] = False,
+    since: Since = None,
+) -> Iterator[Block]:
+    """Chart spend over time, incidents by detector, and each model's signal rate and knee.
+
+    Example: breaker report --all --since 30d --open
+    """
+    start = parse_since(since, caller.now)
+    with caller.reading() as progress:
+        found = gather(caller.project, everywhere=everywhere, since=start, progress=progress)
+    if html is None and not open_page:
+        yield from view.report(found, caller.width)
+        return
+    path = Path(os.path.expanduser(html or Path(user_folder(), "report.html"))).absolute()
+    page.write(path, found, caller.now)
+    yield Line(f"Wrote {path}")
+    if open_page:
+        yield Link(path.as_uri())
+
+
+COMMAND = Command(report, Panel.LOOK)

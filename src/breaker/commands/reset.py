@@ -1,0 +1,67 @@
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+from breaker import session as live
+from breaker.audit import glance
+from breaker.audit.lookup import find_session, short_ids
+from breaker.commands import Command, Panel
+from breaker.commands.parameters import Argument, Caller, Session, complete_session
+from breaker.errors import BreakerError
+from breaker.model.config import Config
+from breaker.model.wording import quote
+from breaker.store import config as config_store
+from breaker.store import journal
+from breaker.views.layout import (
+    Block,
+    Line,
+)
+from breaker.views.watching.session import is_stopped
+
+_DAY = 86400
+_ID = Argument(
+    "ID", "The session. By default the one that has tripped, else the latest.", complete=complete_session
+)
+
+
+def reset(
+    caller: Caller, prefix: Annotated[str | None, _ID] = None, named: Session = None
+) -> Iterator[Block]:
+    """Clear a session's trips and start its budgets again.
+
+    Example: breaker reset
+    """
+    if prefix is not None and named is not None:
+        raise BreakerError("Name the session once: `breaker reset ID`.")
+    project, now = caller.project, caller.now
+    prefix = next((each for each in (prefix, named, caller.recorded_session()) if each is not None), None)
+    if prefix is not None:
+        opened = find_session(project, prefix)
+        harness, session_id = opened.harness, opened.session
+    elif not caller.session and (meant := _meant(project, config_store.load(project), now)):
+        harness, session_id = meant.harness, meant.id
+    else:
+        yield Line(
+            "This session has nothing to reset."
+            if caller.session
+            else "This project has no session to reset."
+        )
+        return
+    live.reset(project, harness, session_id, now)
+    yield Line(f"Reset {quote(f'{harness} session {session_id}')}.")
+    yield Line("Its trips are cleared and its budgets start again. Send the agent a prompt to go on.")
+
+
+def _meant(project: Path, config: Config, now: float) -> glance.Glance | None:
+    """The session that was stopped, else the latest. A wrong guess would give a runaway a new budget."""
+    stopped = [seen for seen in glance.lately(project, config, now, _DAY) if is_stopped(seen, config)]
+    running = [seen for seen in stopped if seen.is_running(now)]
+    if len(running) > 1:
+        names = ", ".join(map(quote, short_ids(seen.id for seen in running).values()))
+        raise BreakerError(
+            f"{len(running)} running sessions have tripped: {names}. Name one: `breaker reset ID`."
+        )
+    return next(iter(running + stopped), None) or glance.latest(journal.paths(project), config)
+
+
+COMMAND = Command(reset, Panel.STEER)

@@ -1,1 +1,0 @@
-"""What a person changes: the goal, modes, pauses, resets, settings and handoffs."""
