@@ -31,6 +31,7 @@ def text(result):
 
 def test_the_client_drives_all_four_tools(machine):
     machine.configure(preset="unattended")
+    machine.write_config(preset="unattended", budget={"sessionUsd": 900})
     leak, secret = PLANTED[0]
     tools, (nothing, saved, resumed, *recorded, status) = talk(
         machine,
@@ -57,6 +58,7 @@ def test_the_client_drives_all_four_tools(machine):
     assert [answer["verdict"] for answer in answers] == ["pass"] * 3 + ["warn", "warn", "halt"]
     assert "tracker own · gpt-5.5 · 6 calls" in text(status)
     assert "halted this turn" in text(status) and "breaker pause" not in text(status)
+    assert "config accept" not in text(status)
 
 
 def test_project_chooses_the_folder_and_mistakes_name_their_cause(machine):

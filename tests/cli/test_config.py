@@ -49,7 +49,7 @@ def test_it_says_what_overrides_the_new_value(cli, machine, monkeypatch):
 
 def test_set_can_mend_a_bad_config(cli, machine):
     machine.configure(mode="loud", strict="yes")
-    assert "mode must be" in cli("config", status=1)
+    assert "mode must be" in cli("config")
     assert "strict must be" in cli("config", "set", "mode", "warn")
     cli("config", "set", "strict", "true")
     assert "strict true project" in cli.flat("config")

@@ -27,7 +27,7 @@ def hostile(cli, machine):
     agent.call(NASTY, "", file_path=NASTY)
 
 
-@pytest.mark.parametrize("command", [*COMMANDS, "config set", "config get", "config unset"])
+@pytest.mark.parametrize("command", [*COMMANDS, "config set", "config get", "config unset", "config accept"])
 def test_help_has_an_example(cli, command):
     assert f"breaker {command}" in cli.flat(*command.split(), "-h").partition("Example:")[2]
 

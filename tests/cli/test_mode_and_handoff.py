@@ -9,7 +9,7 @@ def test_mode_shows_both_and_sets_the_one_named(machine, snapshot):
 
 
 def test_mode_says_when_the_environment_overrides_it(machine):
-    assert "BREAKER_MODE overrides" in machine.breaker("mode", "auto", env={"BREAKER_MODE": "observe"}).stdout
+    assert "BREAKER_MODE sets" in machine.breaker("mode", "auto", env={"BREAKER_MODE": "observe"}).stdout
 
 
 def test_an_unknown_mode_is_refused(machine):

@@ -8,7 +8,7 @@ from tests.support.screens import FIRST, SECOND, loop
 
 def test_a_new_folder_is_left_as_it_is(cli, machine, snapshot):
     assert cli.stable("status") == snapshot
-    assert os.listdir(machine.project) == os.listdir(machine.home) == []
+    assert os.listdir(machine.project) == []
 
 
 def test_the_morning_after_a_halt(cli, machine, snapshot):
@@ -44,11 +44,11 @@ def test_an_unknown_model_is_unpriced_and_not_free(cli):
     agent.stop()
     screen = cli.flat("status")
     assert "unpriced: our-own-model" in screen
-    assert "$" not in screen
+    assert "$0.55 of $200.00 at list and cautious prices" in screen
     agent.model = "claude-opus-5-6"
     agent.spend(output_tokens=100_000)
     agent.stop()
-    assert "at least $2.00 of $100.00" in cli.flat("status")
+    assert "$2.55 of $200.00" in cli.flat("status")
 
 
 def test_no_token_counts_are_not_zero_dollars(cli):
@@ -113,7 +113,8 @@ def test_one_session_of_several(cli, machine):
 def test_damaged_journals(cli, machine):
     cli.session().bash("ls")
     (journal,) = (machine.state / "sessions").glob("*.jsonl")
-    journal.with_suffix(".checkpoint").unlink()
+    (checkpoint,) = machine.root.rglob("*.checkpoint")
+    checkpoint.unlink()
     journal.write_bytes(journal.read_bytes()[20:])
     assert "claude 3f2a9c1e · claude-opus-5-6 · 1 call" in cli.flat("status")
     journal.write_bytes(journal.read_bytes() + b'{"@":"Attempted","at":"noon"}\n')

@@ -17,6 +17,8 @@ from tests.support.machine import REPO
 def slash(machine):
     plugin.offer_python(machine, sys.executable)
 
+    harness = {"CLAUDECODE": "1", "CLAUDE_CODE_SESSION_ID": "mine"}  # and yet a person typed it
+
     def ask(command, arguments=""):
         asked = {
             "session_id": "mine",
@@ -24,7 +26,9 @@ def slash(machine):
             "command": command,
             "arguments": arguments,
         }
-        done = machine.run("sh", REPO / "plugin" / "launch.sh", REPO, "command", stdin=json.dumps(asked))
+        done = machine.run(
+            "sh", REPO / "plugin" / "launch.sh", REPO, "command", stdin=json.dumps(asked), env=harness
+        )
         return json.loads(done.stdout)
 
     return ask

@@ -17,7 +17,6 @@ class Screens:
     def __init__(self, machine, monkeypatch, capsys):
         self.machine, self._monkeypatch, self._capsys = machine, monkeypatch, capsys
         self.now = START
-        monkeypatch.setattr(time, "time", lambda: self.now)
         time.tzset()
 
     def __call__(self, *args, status=0):
@@ -33,7 +32,7 @@ class Screens:
         with self._monkeypatch.context() as patch:
             patch.setenv("FORCE_COLOR", "1")
             patch.setenv("NO_COLOR", "1")
-            return self(*args)
+            return self(*args, *["--once"] * (args[0] == "watch"))
 
     def stable(self, *args):
         """The same on any machine. The project's path may be wrapped, so its row is left out."""
@@ -46,7 +45,7 @@ class Screens:
         return " ".join(self(*args, status=status).split())
 
     def session(self, name=FIRST, prompt="Make the importer accept CSV files.", **options):
-        agent = ClaudeSession(self.machine, name, **options)
+        agent = ClaudeSession(self.machine, name, clock=lambda: self.now, **options)
         agent.start()
         agent.prompt(prompt)
         return agent

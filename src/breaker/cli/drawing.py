@@ -85,7 +85,7 @@ def _table(table: Table, console: Console) -> Iterator[Drawn]:
     grid.add_row(*(newline.join(map(_text, column)) for column in columns))
     drawn = iter(console.render_lines(grid, pad=False))
     for row in table.rows:
-        yield from [_trimmed(next(drawn))] if isinstance(row, list) else draw(row, console)
+        yield from [_trimmed(next(drawn, []))] if isinstance(row, list) else draw(row, console)
 
 
 def _text(span: Span) -> Text:

@@ -1,7 +1,6 @@
 import json
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
-from pathlib import Path
+from dataclasses import asdict
 from typing import Annotated, Any
 
 from breaker.commands import Command, Panel
@@ -9,43 +8,19 @@ from breaker.commands.parameters import Argument, Caller, Json, Option
 from breaker.edit import config_edit
 from breaker.errors import BreakerError
 from breaker.model.config import SECTIONS, SETTINGS, UNATTENDED, resolve
-from breaker.store import config
+from breaker.store import config, limits
+from breaker.views import settings
 from breaker.views.layout import (
+    Aside,
     Block,
-    Fields,
     Line,
     Tone,
     Verbatim,
 )
 
-_VALUE_COLUMNS = 12
-_UNSET = "default", "preset"
-
 _VALUE = Argument("VALUE", "A word, a number, true, false, null or other JSON.", may_start_with_dash=True)
 Key = Annotated[str, Argument("KEY", "Such as budget.sessionUsd.", complete=lambda: list(SETTINGS))]
 User = Annotated[bool, Option("--user", "In your own config, for every project.")]
-
-
-@dataclass(kw_only=True)
-class Setting:
-    key: str
-    value: Any
-    source: str
-    """default, preset, user, project, or the name of an environment variable."""
-
-
-def effective(project: Path) -> dict[str, Setting]:
-    loaded = config.load(project)
-    names = {config.project_file(project): "project", config.user_file(): "user"}
-    sources = {key: names.get(layer, layer) for layer, values in config.layers(project) for key in values}
-    return {
-        key: Setting(
-            key=key,
-            value=loaded.value(key),
-            source=sources.get(key, "preset" if key in UNATTENDED else "default"),
-        )
-        for key in SETTINGS
-    }
 
 
 def show(caller: Caller, as_json: Json = False) -> Iterator[Block]:
@@ -53,23 +28,17 @@ def show(caller: Caller, as_json: Json = False) -> Iterator[Block]:
 
     Example: breaker config set budget.sessionUsd 25
     """
-    settings = effective(caller.project).values()
+    loaded = limits.load(caller.project)
+    in_force = settings.in_force(caller.project, loaded)
     if as_json:
-        yield from (Verbatim(json.dumps(asdict(setting))) for setting in settings)
+        yield from (Verbatim(json.dumps(asdict(setting))) for setting in in_force.values())
+        yield from (Aside(note, Tone.WARNING) for note in loaded.notes)
         return
-    lines = [Line(f"{'Value':{_VALUE_COLUMNS}}  From", Tone.QUIET, "Key")]
-    for each in settings:
-        tone = Tone.PLAIN if each.source in _UNSET else Tone.GOOD
-        lines.append(Line(f"{written(each.value):{_VALUE_COLUMNS}}  {each.source}", tone, each.key))
-    yield Fields(lines)
+    yield settings.listing(in_force)
     yield Verbatim(
         f"\nproject: {config.project_file(caller.project)}\nuser: {config.user_file()}", Tone.QUIET
     )
-
-
-def written(value: Any) -> str:
-    """As `config set` takes it."""
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    yield from [Line(), *settings.notes(loaded)] if loaded.notes else []
 
 
 def set_value(caller: Caller, key: Key, text: Annotated[str, _VALUE], user: User = False) -> Iterator[Block]:
@@ -79,25 +48,35 @@ def set_value(caller: Caller, key: Key, text: Annotated[str, _VALUE], user: User
     """
     _require_key(key)
     value = config.flatten({key: config.parse_value(text)}, "Cannot set that")[key]
-    path = config_edit.set_keys(None if user else caller.project, {key: value})
-    yield Line(f"Set {key} to {written(value)} in {path}.")
-    yield from (Line(caveat, Tone.WARNING) for caveat in _caveats(caller.project, key, value))
+    path = save(caller, "config set", key, value, user=user)
+    yield Line(f"Set {key} to {settings.written(value)} in {path}.")
+    loaded = limits.load(caller.project)
+    for caveat in _caveats(settings.in_force(caller.project, loaded), key, value):
+        yield Line(caveat, Tone.WARNING)
+    yield from settings.notes(loaded)
 
 
-def _caveats(project: Path, key: str, value: Any) -> list[str]:
+def save(caller: Caller, act: str, key: str, value: Any, *, user: bool = False) -> str:
+    """Write one key and put it in force, unless an agent would loosen a limit. Returns the file's path."""
+    scope = None if user else caller.project
+    if limits.would_loosen(scope, {key: value}):
+        caller.require_person(act)
+    path = config_edit.set_keys(scope, {key: value})
+    if caller.is_person():
+        limits.accept(scope, [key])
+    return path
+
+
+def _caveats(in_force: dict[str, settings.Setting], key: str, value: Any) -> list[str]:
     """Why a new value may not have the effect that was meant."""
-    try:
-        settings = effective(project)
-    except BreakerError as error:
-        return [f"breaker is still off until this is mended: {error}"]
-    if settings[key].value != value:
-        return [f"It has no effect here: {_override(settings[key])}."]
+    if in_force[key].value != value:
+        return [f"It has no effect here: {in_force[key].origin}."]
     if key != "preset":
         return []
     of_preset = resolve({key: value})
     return [
-        f"It does not decide {setting.key}: {_override(setting)}."
-        for setting in settings.values()
+        f"It does not decide {setting.key}: {setting.origin}."
+        for setting in in_force.values()
         if setting.key in UNATTENDED and setting.value != of_preset.value(setting.key)
     ]
 
@@ -108,7 +87,7 @@ def get_value(caller: Caller, key: Key) -> Iterator[Block]:
     Example: breaker config get mode
     """
     _require_key(key)
-    yield Verbatim(written(effective(caller.project)[key].value))
+    yield Verbatim(settings.written(limits.load(caller.project).config.value(key)))
 
 
 def unset_value(caller: Caller, key: Key, user: User = False) -> Iterator[Block]:
@@ -116,15 +95,35 @@ def unset_value(caller: Caller, key: Key, user: User = False) -> Iterator[Block]
 
     Example: breaker config unset budget.sessionUsd
     """
-    path = config.user_file() if user else config.project_file(caller.project)
-    if config_edit.unset_key(None if user else caller.project, key):
-        yield Line(f"Removed {key} from {path}.")
+    scope = None if user else caller.project
+    if limits.would_loosen(scope, {}, without=key):
+        caller.require_person("config unset")
+    removed = config_edit.unset_key(scope, key)
+    if not removed:
+        _require_key(key)
+    if caller.is_person():
+        limits.accept(scope, [key])
+    if removed:
+        yield Line(f"Removed {key} from {config.file_of(scope)}.")
         return
-    _require_key(key)
-    setting = effective(caller.project)[key]
+    setting = settings.in_force(caller.project, limits.load(caller.project))[key]
     yield Line(
-        f"{path} does not set {key}" + ("." if setting.source in _UNSET else f"; {_override(setting)}.")
+        f"{config.file_of(scope)} does not set {key}{f'; {setting.origin}' if setting.is_set else ''}."
     )
+
+
+def accept(caller: Caller, user: User = False) -> Iterator[Block]:
+    """Put a config file in force as it stands, even where it loosens a limit.
+
+    Example: breaker config accept
+    """
+    caller.require_person("config accept")
+    scope = None if user else caller.project
+    loosened = limits.accept(scope)
+    outcome = "These limits are now looser:" if loosened else "That loosened nothing."
+    yield Line(f"Accepted {config.file_of(scope)}. {outcome}")
+    yield from (Line(limit, Tone.WARNING, "  ") for limit in loosened)
+    yield from settings.notes(limits.load(caller.project))
 
 
 def _require_key(key: str) -> None:
@@ -135,9 +134,6 @@ def _require_key(key: str) -> None:
         config.flatten({key: None}, "There is no such setting")  # this names the nearest
 
 
-def _override(setting: Setting) -> str:
-    where = f"the {setting.source}'s config" if setting.source in ("user", "project") else setting.source
-    return f"{where} sets {setting.key} to {written(setting.value)}"
-
-
-COMMAND = Command(show, Panel.STEER, {"set": set_value, "get": get_value, "unset": unset_value})
+COMMAND = Command(
+    show, Panel.STEER, {"set": set_value, "get": get_value, "unset": unset_value, "accept": accept}
+)

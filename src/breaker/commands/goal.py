@@ -6,7 +6,7 @@ from breaker.commands import Command, Panel
 from breaker.commands.parameters import Argument, Caller, Option, Session
 from breaker.errors import BreakerError
 from breaker.features.goal import INJECTED_CHARS
-from breaker.store import config
+from breaker.store import limits
 from breaker.store.goals import MAX_CHARS, Goals
 from breaker.views import goal as view
 from breaker.views.layout import Aside, Block, Line, Tone, Verbatim
@@ -25,8 +25,10 @@ def goal(
     if bool(words) + clear + (session is not None) > 1:
         raise BreakerError("Give one of a text to pin, --clear, or --session to show that session's goal.")
     if clear:
+        caller.require_person("goal --clear")
         text, note = "", _clear(caller)
     elif words:
+        caller.require_person("goal")
         text, note = _pin(caller, " ".join(words))
     else:
         whose = find_session(caller.project, session).session if session else caller.session
@@ -44,7 +46,7 @@ def _pin(caller: Caller, text: str) -> tuple[str, Line]:
         )
     if len(text) > MAX_CHARS:
         raise BreakerError(f"The goal is over the limit of {MAX_CHARS:,} characters. Shorten it.")
-    if not config.load(caller.project).anchor_enabled:
+    if not limits.load(caller.project).config.anchor_enabled:
         raise BreakerError(f"No agent would be given this goal. {view.ANCHOR_OFF.sentences}")
     with Goals(caller.project) as goals:
         pinned = goals.pin(text, caller.now)

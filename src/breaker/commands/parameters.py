@@ -12,6 +12,7 @@ from breaker import harnesses
 from breaker.audit import lookup
 from breaker.commands import Run
 from breaker.errors import BreakerError
+from breaker.harnesses import person
 from breaker.model.wording import quote
 from breaker.store.paths import find_project
 
@@ -32,6 +33,15 @@ class Caller:
     @cached_property
     def now(self) -> float:
         return self.clock()
+
+    def is_person(self) -> bool:
+        """Only a person can type into a prompt, though the harness then starts this process."""
+        return bool(self.session) or person.is_person()
+
+    def require_person(self, act: str) -> None:
+        """Refuse an agent, and log its attempt at the command `act`."""
+        if not self.session:
+            person.require(self.project, act)
 
     def recorded_session(self) -> str | None:
         """The caller's own session, if it has a journal."""

@@ -19,6 +19,7 @@ def pause(
 
     Example: breaker pause 30m
     """
+    caller.require_person("pause")
     project, now = caller.project, caller.now
     until = None if duration is None else now + parse_duration(duration)
     paused = pauses.EVERY_SESSION if session is None else find_session(project, session).session

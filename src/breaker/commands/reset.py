@@ -10,8 +10,7 @@ from breaker.commands.parameters import Argument, Caller, Session, complete_sess
 from breaker.errors import BreakerError
 from breaker.model.config import Config
 from breaker.model.wording import quote
-from breaker.store import config as config_store
-from breaker.store import journal
+from breaker.store import journal, limits
 from breaker.views.layout import (
     Block,
     Line,
@@ -33,12 +32,13 @@ def reset(
     """
     if prefix is not None and named is not None:
         raise BreakerError("Name the session once: `breaker reset ID`.")
+    caller.require_person("reset")
     project, now = caller.project, caller.now
     prefix = next((each for each in (prefix, named, caller.recorded_session()) if each is not None), None)
     if prefix is not None:
         opened = find_session(project, prefix)
         harness, session_id = opened.harness, opened.session
-    elif not caller.session and (meant := _meant(project, config_store.load(project), now)):
+    elif not caller.session and (meant := _meant(project, limits.load(project).config, now)):
         harness, session_id = meant.harness, meant.id
     else:
         yield Line(

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from breaker.audit.lookup import short_id
-from breaker.store import config, files
+from breaker.store import files, limits
 from breaker.store.goals import Goal, Goals
 from breaker.views.layout import Line
 from breaker.views.times import ago
@@ -15,11 +15,8 @@ _HOW_TO_PIN = '`breaker goal "text"` pins one.'
 
 def describe(project: Path, now: float, session: str = "") -> tuple[str, Line]:
     """The goal's text, and where it came from or why there is none. `session` is a whole id."""
-    try:
-        if not config.load(project).anchor_enabled:
-            return "", ANCHOR_OFF
-    except config.ConfigError:
-        pass  # the goal can be read all the same
+    if not limits.load(project).config.anchor_enabled:
+        return "", ANCHOR_OFF
     if has_file(project):  # `Goals` would make a `.histori/`, and with it a project
         with Goals(project) as goals:
             if goal := goals.of(session) if session else goals.shown():

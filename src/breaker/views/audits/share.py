@@ -10,7 +10,7 @@ from urllib.parse import urlencode
 from breaker.audit.curves import shareable
 from breaker.errors import BreakerError
 from breaker.model.wording import count, quote
-from breaker.store import config
+from breaker.store import limits
 
 _REPO = re.compile(r"[A-Za-z0-9][A-Za-z0-9-]{0,38}/(?!\.\.?$)[A-Za-z0-9._-]{1,100}")
 _MAX_URL = 8000
@@ -30,7 +30,7 @@ class Offer:
 
 
 def offer(project: Path, repo: str | None = None) -> Offer:
-    repo = config.load(project).share_repo if repo is None else repo
+    repo = limits.load(project).config.share_repo if repo is None else repo
     if repo is not None and not _REPO.fullmatch(repo):
         raise BreakerError(f"'{quote(repo)}' is not a GitHub repository. Write it as OWNER/NAME.")
     payload, held_back = shareable()

@@ -3,6 +3,7 @@
 from breaker.model.config import Config
 from breaker.model.incidents import Detector
 from breaker.model.wording import dollars, quote, tokens
+from breaker.spend.prices import CAUTIOUS_IN_WORDS
 from breaker.state.session import Session
 from breaker.views.layout import (
     Line,
@@ -40,16 +41,14 @@ def burn(state: Session, config: Config) -> list[Line]:
 
 def _dollar_lines(state: Session, config: Config) -> list[Line]:
     ledger, limit = state.ledger, config.session_usd if config.enabled(Detector.BUDGET) else None
-    lines = []
-    if ledger.usd or not ledger.unpriced:
-        used = ledger.budget_usd
-        amount = "under $0.01" if 0 < used < 0.005 else dollars(used)
-        amount = f"at least {dollars(used)}" if ledger.unpriced and used >= 0.005 else amount
-        lines.append(_against(amount, used, limit, dollars(limit or 0), "at list prices", config))
+    used = ledger.budget_usd
+    amount = "under $0.01" if 0 < used < 0.005 else dollars(used)
+    prices = "at list and cautious prices" if ledger.unpriced else "at list prices"
+    lines = [_against(amount, used, limit, dollars(limit or 0), prices, config)]
     if ledger.unpriced:
         models = ", ".join(quote(model) or "an unnamed model" for model in ledger.unpriced)
-        text = f"unpriced: {models}. The dollar budget cannot count it; set `prices` in the config."
-        lines.append(Line(text, tone=Tone.WARNING))
+        text = f"unpriced: {models}, counted at {CAUTIOUS_IN_WORDS}."
+        lines.append(Line(text, Tone.WARNING, remedy="Set `prices` in the config."))
     return lines
 
 

@@ -12,9 +12,8 @@ from breaker.model.config import Config
 from breaker.model.incidents import Detector
 from breaker.model.times import parse_time
 from breaker.model.wording import quote
-from breaker.store import config as config_store
-from breaker.store import files, handoffs, journal, logs
-from breaker.views import goal, mode, pauses
+from breaker.store import files, handoffs, journal, limits, logs
+from breaker.views import goal, mode, pauses, settings
 from breaker.views.layout import Line, Tone, labelled
 from breaker.views.times import ago, moment
 from breaker.views.watching import hooks, log, session
@@ -28,28 +27,25 @@ _GOAL_CHARS = 190
 
 def status(project: Path, now: float, session_id: str = "") -> list[Line]:
     """With no `session_id`, or prefix of one, the session is the one that was active last."""
-    try:
-        config = config_store.load(project)
-        lines = mode_lines(config)
-    except (BreakerError, OSError) as error:
-        config, lines = None, bad_config(error)
+    in_force = limits.load(project)
     chosen = find_session(project, session_id) if session_id else None
     journals = cache(lambda: journal.paths(project))
     own = [journal.path_of(project, chosen.harness, chosen.session)] if chosen else []
     return [
         Line(label="Project", text=str(project)),
-        *lines,
+        *mode_lines(in_force),
         *_part("Paused", lambda: pauses.describe(project, now)),
         *_part("Hooks", lambda: hooks.describe(project, journals(), now)),
         *_part("Errors", lambda: _errors(project, now)),
         *_part("Goal", lambda: _goal(project, now, chosen.session if chosen else "")),
         *_part("Incidents", lambda: _incidents(project, now, chosen.session if chosen else "")),
         *_part("Handoff", lambda: _handoff(project, now)),
-        *(_part("Session", lambda: _session(project, own or journals(), config, now)) if config else []),
+        *_part("Session", lambda: _session(project, own or journals(), in_force.config, now)),
     ]
 
 
-def mode_lines(config: Config) -> list[Line]:
+def mode_lines(in_force: limits.Limits) -> list[Line]:
+    config = in_force.config
     off = [code for code in Detector if not config.enabled(code)]
     details = [
         f"{config.preset} preset",
@@ -60,11 +56,8 @@ def mode_lines(config: Config) -> list[Line]:
     return [
         Line(label="Mode", text=f"{config.mode}: {mode.effect(config.mode)}"),
         Line(" · ".join(filter(None, details)), tone=Tone.WARNING if off else Tone.QUIET),
+        *labelled("Config", settings.notes(in_force)),
     ]
-
-
-def bad_config(error: Exception) -> list[Line]:
-    return [Line(label="Config", text=f"breaker is off until this is mended: {error}", tone=Tone.BAD)]
 
 
 def _part(label: str, gather: Callable[[], list[Line]]) -> list[Line]:

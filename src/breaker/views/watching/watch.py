@@ -5,12 +5,10 @@ from pathlib import Path
 
 from breaker.audit import glance
 from breaker.audit.lookup import short_ids
-from breaker.errors import BreakerError
 from breaker.model import events
 from breaker.model.incidents import Action
 from breaker.model.wording import quote
-from breaker.store import config as config_store
-from breaker.store import journal
+from breaker.store import journal, limits
 from breaker.views import pauses
 from breaker.views.layout import (
     Line,
@@ -18,7 +16,7 @@ from breaker.views.layout import (
     labelled,
 )
 from breaker.views.watching import session
-from breaker.views.watching.status import bad_config, mode_lines
+from breaker.views.watching.status import mode_lines
 
 DETAILS = (5, 2, 0)
 """How many calls to show for each session, from the fullest view to the briefest."""
@@ -27,11 +25,9 @@ _TONES = {"ok": Tone.PLAIN, "running": Tone.PLAIN, "denied": Tone.BAD, "halted":
 
 def frame(project: Path, now: float, detail: int = DETAILS[0]) -> list[Line]:
     """The running sessions, each in the place that its id gives it, so that they do not jump about."""
-    try:
-        config = config_store.load(project)
-    except BreakerError as error:
-        return bad_config(error)
-    lines = [*mode_lines(config), *labelled("Paused", pauses.describe(project, now))]
+    in_force = limits.load(project)
+    config = in_force.config
+    lines = [*mode_lines(in_force), *labelled("Paused", pauses.describe(project, now))]
     shown = [seen for seen in glance.lately(project, config, now) if seen.is_running(now)]
     if not shown:
         shown = list(filter(None, [glance.latest(journal.paths(project), config)]))
