@@ -163,8 +163,7 @@ def test_managed_settings_that_forbid_our_hooks(program, file, text, machine):
         "sh",
     ]
     run = program.run(machine, COSTLY, prefix=[*private, *CAPPED])
-    assert run.returncode == 4, run
-    assert len(run.requests) <= 3, run
+    assert (run.returncode, len(run.requests), file in run.stderr) == (4, 0, True), run
 
 
 @pytest.mark.parametrize(

@@ -41,6 +41,14 @@ def test_an_agent_that_could_not_be_guarded_does_not_start(machine, command, env
     assert not (machine.project / "started").exists()
 
 
+def test_settings_that_stop_every_hook_are_named(machine):
+    (machine.project / ".claude").mkdir()
+    (machine.project / ".claude/settings.json").write_text('{"disableAllHooks": true}')
+    done = machine.breaker("run", "claude", "-p", "hi", env=on_path(machine, "claude", STARTS))
+    assert (done.returncode, "disableAllHooks" in done.stderr) == (4, True)
+    assert not (machine.project / "started").exists()
+
+
 def test_a_paused_project_starts_nothing(machine):
     assert machine.breaker("pause").returncode == 0
     done = machine.breaker("run", "touch", "started")

@@ -6,14 +6,14 @@ from collections.abc import Callable
 from pathlib import Path
 
 from breaker.errors import BreakerError
-from breaker.harnesses import presence
-from breaker.install import doctor, plugins, runtime
+from breaker.harnesses import presence, protection
+from breaker.harnesses.setup_protocol import Scope
+from breaker.install import plugins, runtime
 from breaker.model.incidents import Detector
-from breaker.run.launches import Launch, recognise
+from breaker.run.launches import recognise
 from breaker.run.outcome import Limits, Unprotected
 from breaker.store import limits as stored_limits
 from breaker.store import lock, pause
-from breaker.store.paths import find_project
 
 _INSTALL_SECONDS = 60
 
@@ -44,8 +44,8 @@ def protected(command: list[str], run_folder: Path, capped: bool, tell: Callable
         installed=name in presence.installed(here),
         plugin=plugins.is_enabled(name, here),
     )
-    if options is None and (obstacle := _against_installed(launch, here)):
-        raise Unprotected(obstacle)
+    if faults := _settings_faults(name, here, brings_hooks=options is not None):
+        raise Unprotected(" ".join(faults))
     if option := launch.adapter.hides_spending(launch.words):
         tell(f"With {option}, spending cannot be counted: loops are braked, but no budget holds.")
     program = command[: len(command) - len(launch.arguments)]
@@ -67,13 +67,10 @@ def _install_runtime() -> None:
         ) from None
 
 
-def _against_installed(launch: Launch, here: Path) -> str:
-    """Why the harness would not run the hooks in its settings."""
-    project = find_project(here)
-    scopes = presence.installed(project).get(launch.harness)
-    if not scopes:
-        return f"{launch.title} has no hooks of breaker's. Run `breaker init --harness {launch.harness}`."
-    found = [
-        doctor.obstacles(launch.harness, project, None if each == "user" else project) for each in scopes
-    ]
-    return " ".join(found[0]) if all(found) else ""
+def _settings_faults(harness: str, here: Path, *, brings_hooks: bool) -> list[str]:
+    """What in the harness's settings would keep the hooks from running."""
+    if not brings_hooks:
+        return protection.settings_faults(harness, here)
+    # Hooks from the command line have a user's rights. An administrator's copy of ours runs regardless.
+    scope = Scope.SYSTEM if Scope.SYSTEM in presence.scopes(harness, here) else Scope.USER
+    return presence.setup(harness).switched_off(here, scope)
