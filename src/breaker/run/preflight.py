@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+from breaker.edit.drafts import exclusive
 from breaker.errors import BreakerError
 from breaker.harnesses import presence, protection
 from breaker.harnesses.setup_protocol import Scope
@@ -13,9 +14,7 @@ from breaker.model.incidents import Detector
 from breaker.run.launches import recognise
 from breaker.run.outcome import Limits, Unprotected
 from breaker.store import limits as stored_limits
-from breaker.store import lock, pause
-
-_INSTALL_SECONDS = 60
+from breaker.store import pause
 
 
 def check(project: Path, limits: Limits, now: float) -> list[str]:
@@ -54,14 +53,12 @@ def protected(command: list[str], run_folder: Path, capped: bool, tell: Callable
 
 def _install_runtime() -> None:
     try:
-        if runtime.is_current():
-            return
-        # Parallel runs in a fresh home would write the same files at once.
-        runtime.launcher().parent.mkdir(0o700, parents=True, exist_ok=True)
-        with runtime.launcher().with_name("install.lock").open("ab", buffering=0) as file:
-            lock.acquire(file, _INSTALL_SECONDS)
-            runtime.install()
-    except (OSError, BreakerError) as error:
+        if not runtime.is_current():
+            with exclusive():  # parallel runs in a fresh home would write the same files at once
+                runtime.install()
+    except BreakerError as error:
+        raise Unprotected(str(error)) from None
+    except OSError as error:
         raise Unprotected(
             f"The hook's code cannot be installed: {error}. Set HOME to a writable folder."
         ) from None
