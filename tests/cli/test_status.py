@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from breaker.store import logs
+from breaker.store import checkpoints, logs
 from tests.support.screens import FIRST, SECOND, loop
 
 
@@ -113,7 +113,7 @@ def test_one_session_of_several(cli, machine):
 def test_damaged_journals(cli, machine):
     cli.session().bash("ls")
     (journal,) = (machine.state / "sessions").glob("*.jsonl")
-    (checkpoint,) = machine.root.rglob("*.checkpoint")
+    checkpoint = checkpoints.path_of(machine.project, journal.stem)
     checkpoint.unlink()
     journal.write_bytes(journal.read_bytes()[20:])
     assert "claude 3f2a9c1e · claude-opus-5-6 · 1 call" in cli.flat("status")

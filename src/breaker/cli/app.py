@@ -14,6 +14,7 @@ from breaker import __version__, commands
 from breaker.cli import commands as shell_commands
 from breaker.cli import shared
 from breaker.cli.output import complain
+from breaker.commands.command import load
 from breaker.errors import BreakerError
 
 
@@ -50,7 +51,7 @@ def build(first_argument: str = "") -> typer.Typer:
         names = [name for name in names if name == first_argument]
     for name in names:
         if name in commands.NAMES:
-            shared.add(app, name, commands.load(name))
+            shared.add(app, name, load(name))
         else:
             module = importlib.import_module(f"{shell_commands.__name__}.{name}")
             app.command(name, rich_help_panel=module.PANEL, **getattr(module, "OPTIONS", {}))(module.command)

@@ -9,7 +9,7 @@ import typer
 from breaker.cli.options import current_project
 from breaker.cli.output import console, show
 from breaker.cli.progress import reading
-from breaker.commands import Command
+from breaker.commands.command import Command
 from breaker.commands.parameters import Argument, Caller, Parameter, parameters
 
 

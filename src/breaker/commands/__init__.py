@@ -5,13 +5,6 @@ annotated with an `Argument` or an `Option`, yields the blocks to show, and has 
 `cli/shared.py` hands it to typer, and `typed.py` runs it from a line of text.
 """
 
-import importlib
-from collections.abc import Callable, Iterable, Mapping
-from enum import StrEnum
-from typing import NamedTuple
-
-from breaker.views.layout import Block
-
 NAMES = (
     "config",
     "goal",
@@ -26,24 +19,3 @@ NAMES = (
     "share",
     "status",
 )
-
-Run = Callable[..., Iterable[Block]]
-
-
-class Panel(StrEnum):
-    """Where `breaker --help` lists a command."""
-
-    LOOK = "Look"
-    STEER = "Steer"
-
-
-class Command(NamedTuple):
-    run: Run
-    panel: Panel
-    subcommands: Mapping[str, Run] = {}
-
-
-def load(name: str) -> Command:
-    """On demand, as importing them all would slow each."""
-    command: Command = importlib.import_module(f"{__name__}.{name}").COMMAND
-    return command

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Annotated, Any
 
-from breaker.commands import Command, Panel
+from breaker.commands.command import Command, Panel
 from breaker.commands.parameters import Argument, Caller, Json, Option
 from breaker.edit import config_edit
 from breaker.errors import BreakerError

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 from typing import Annotated
 
 from breaker.audit.lookup import find_session
-from breaker.commands import Command, Panel
+from breaker.commands.command import Command, Panel
 from breaker.commands.parameters import Argument, Caller, Option, Session
 from breaker.errors import BreakerError
 from breaker.features.goal import INJECTED_CHARS

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from typing import Annotated
 
 from breaker.audit import incidents
-from breaker.commands import Command, Panel
+from breaker.commands.command import Command, Panel
 from breaker.commands.parameters import Caller, Json, Option, Session, Since
 from breaker.model.incidents import NAMES
 from breaker.views.layout import Block, Fields, Line, Verbatim

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from typing import Annotated
 
-from breaker.commands import Command, Panel
+from breaker.commands.command import Command, Panel
 from breaker.commands.config import save
 from breaker.commands.parameters import Argument, Caller
 from breaker.errors import BreakerError

@@ -10,7 +10,7 @@ from typing import Annotated, Any, NamedTuple, get_args
 
 from breaker import harnesses
 from breaker.audit import lookup
-from breaker.commands import Run
+from breaker.commands.command import Run
 from breaker.errors import BreakerError
 from breaker.harnesses import person
 from breaker.model.wording import quote

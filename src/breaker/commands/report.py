@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
-from breaker.commands import Command, Panel
+from breaker.commands.command import Command, Panel
 from breaker.commands.parameters import Caller, Option, Since
 from breaker.store.paths import user_folder
 from breaker.views.audits import page

@@ -5,7 +5,7 @@ from typing import Annotated
 from breaker import session as live
 from breaker.audit import glance
 from breaker.audit.lookup import find_session, short_ids
-from breaker.commands import Command, Panel
+from breaker.commands.command import Command, Panel
 from breaker.commands.parameters import Argument, Caller, Session, complete_session
 from breaker.errors import BreakerError
 from breaker.model.config import Config

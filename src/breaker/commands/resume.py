@@ -2,7 +2,7 @@ from collections.abc import Iterator
 from typing import Annotated
 
 from breaker.audit.lookup import by_prefix, sessions, short_id
-from breaker.commands import Command, Panel
+from breaker.commands.command import Command, Panel
 from breaker.commands.parameters import Caller, session_option
 from breaker.model.wording import quote
 from breaker.store import pause as pauses

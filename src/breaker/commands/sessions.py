@@ -4,7 +4,7 @@ from typing import Annotated
 
 from breaker import harnesses
 from breaker.audit.sessions import known_sessions
-from breaker.commands import Command, Panel
+from breaker.commands.command import Command, Panel
 from breaker.commands.parameters import (
     HARNESS,
     Argument,

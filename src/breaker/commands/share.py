@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from typing import Annotated
 
-from breaker.commands import Command, Panel
+from breaker.commands.command import Command, Panel
 from breaker.commands.parameters import Caller, Option
 from breaker.views.audits.share import offer
 from breaker.views.layout import Block, Line, Link, Verbatim

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from typing import Annotated
 
-from breaker.commands import Command, Panel
+from breaker.commands.command import Command, Panel
 from breaker.commands.parameters import Caller, session_option
 from breaker.views.layout import Block, Fields
 from breaker.views.watching import status as view

@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from breaker import commands
+from breaker.commands.command import load
 from breaker.commands.parameters import Argument, Caller, Option, Parameter, parameters
 from breaker.errors import BreakerError
 from breaker.model.wording import quote
@@ -21,7 +21,7 @@ _NUMBER = re.compile("[0-9]{1,9}")
 
 def run(name: str, text: str, caller: Caller, reword: Callable[[str], str] = str) -> str:
     """The answer. `reword` is given breaker's own words, and not a goal or a handoff."""
-    command = commands.load(name)
+    command = load(name)
     function, (word, rest) = command.run, _next_word(text.strip())
     if word in command.subcommands:
         function, text = command.subcommands[word], rest
