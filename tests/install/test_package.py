@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from breaker import __version__
+from breaker.harnesses import presence
 from tests.support.claude import ClaudeSession
 from tests.support.machine import OUTER_ENV, REPO
 from tests.support.settings import brakes, hooks_file, installed_command, tree
@@ -82,3 +84,25 @@ def test_the_readmes_commands_lead_to_a_braked_loop(machine, downloads, block):
         if " init " in line:
             assert brakes(ClaudeSession(machine, command=installed_command(hooks_file(machine))))
     assert hooks_file(machine).exists() == ("uninstall" not in block)
+
+
+def upgrade_lines():
+    section = (REPO / "docs" / "install.md").read_text().partition("## Upgrading")[2]
+    return re.findall(r"^(?:pipx run|uvx) .*", section, re.MULTILINE)
+
+
+@pytest.mark.parametrize("line", upgrade_lines(), ids=lambda line: line.split()[0])
+def test_the_upgrade_line_gets_past_the_cache(machine, downloads, line):
+    source, wheels = downloads
+    clone = shutil.copytree(source, machine.root / "clone")
+    env = {"CLONE": str(clone), "PATH": f"{Path(sys.executable).parent}:{machine.env['PATH']}"}
+    env |= {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(wheels), "PIPX_DEFAULT_BACKEND": "pip"}
+    env |= {"UV_OFFLINE": "1", "UV_FIND_LINKS": str(wheels), "UV_PYTHON": sys.executable}
+    machine.run("sh", "-c", line.replace(" --no-cache", ""), env=env, timeout=600).check_returncode()
+    start = clone / "src" / "breaker" / "__init__.py"
+    start.write_text(start.read_text().replace(__version__, "99.0.0"))
+    machine.run("sh", "-c", line, env=env, timeout=600).check_returncode()
+    assert presence.runtime().version == "99.0.0"
+    # The cache must not hand the first line's environment back later, and undo the upgrade.
+    machine.run("sh", "-c", line.replace(" --no-cache", ""), env=env, timeout=600).check_returncode()
+    assert presence.runtime().version == "99.0.0"

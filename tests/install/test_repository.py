@@ -123,3 +123,13 @@ def test_hooks_that_a_person_removed_stay_removed(machine):
     assert not reload(machine)
     assert not private_file(machine).exists()
     assert "not installed" in said(machine, "status")
+
+
+def test_a_session_that_never_read_the_projects_files_is_left_alone(machine):
+    """Outside a repository, a launch in a subfolder has hooks only through the plugin."""
+    shutil.rmtree(machine.project / ".git")
+    init()
+    edit(private_file(machine), EDITS["hooks disabled"])
+    assert reload(machine)["decision"] == "block"
+    machine.project /= "src"
+    assert not reload(machine)

@@ -7,6 +7,7 @@ import pytest
 
 from breaker.harnesses import presence
 from breaker.install import runtime
+from breaker.store.stamp import stamp
 from tests.support.claude import ClaudeSession
 from tests.support.settings import brakes, hooks_file, installed_command, put, tree
 
@@ -15,7 +16,10 @@ WRITTEN = json.loads(Path(__file__).with_name("release-0.1.0.json").read_text())
 
 @pytest.fixture(autouse=True)
 def _used_with_the_old_release(machine):
-    for name, text in WRITTEN["after"].items():
+    """The user's files come first: the goal's stamp is made of their key and the project's path."""
+    for name, text in sorted(WRITTEN["after"].items()):
+        if "$STAMP" in text:
+            text = text.replace("$STAMP", stamp(machine.project))
         put(machine.root / name, text.replace("$ROOT", str(machine.root)))
     presence.runtime().code.mkdir()
 

@@ -26,7 +26,7 @@ def objection(payload: Payload) -> str:
     """
     folder = Path(os.environ.get("CLAUDE_PROJECT_DIR") or payload["cwd"])
     project = hooks_root(folder)
-    files = {file.resolve() for file in SETUP.own_files(project) + SETUP.own_files(None)}
+    files = {source.file.resolve() for source in SETUP.sources(folder)}
     if payload.get("source") not in _SETTINGS or not files & installs.recorded():
         return ""
     if _put_back(project):
