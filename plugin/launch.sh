@@ -16,6 +16,7 @@ run_hook() {
 read -r breaker_python <"$breaker_data/python"
 [ -x "$breaker_python" ] && [ ! -e "$breaker_data/failed" ] ||
     . "$breaker_code/breaker/install/find_python.sh"
+PATH=$PATH:/usr/bin:/bin # for `cat`, where a harness passes on no PATH that has it
 case $harness in
 mod | command) run_hook ;;
 *) . "$breaker_code/breaker/dispatch.sh" ;;

@@ -13,5 +13,6 @@ run_hook() {
 read -r breaker_python <"$breaker_data/python"
 [ -x "$breaker_python" ] && [ ! -e "$breaker_data/failed" ] ||
     . "$breaker_code/breaker/install/find_python.sh"
+PATH=$PATH:/usr/bin:/bin # for `cat`, where a harness passes on no PATH that has it
 . "$breaker_code/breaker/dispatch.sh"
 exit 0
