@@ -1,4 +1,4 @@
-"""How a trip is put to the model and to the person. Only the person is told how to lift it."""
+"""How an incident is put to the model and to the person. Only the person is told how to lift it."""
 
 from breaker.model.events import Incident
 from breaker.model.incidents import Action, Scope

@@ -79,19 +79,19 @@ class Finished(Event):
     began: float = field(default=0.0, metadata=UNSAVED)
     """The time of its attempt, if one was seen. The engine fills it in."""
     looked_up: bool = field(default=False, metadata=UNSAVED)
-    """It was found in a log, and will be again. So it counts only for a call in flight."""
+    """It was found in a log, and will be again. So it counts only for a pending call."""
 
 
 @dataclass(kw_only=True)
 class EditsFailed(Event):
-    """The edits that were in flight at this time failed, and no hook will say so."""
+    """The edits that were pending at this time failed, and no hook will say so."""
 
     result: Result
 
 
 @dataclass(kw_only=True)
 class Interrupted(Event):
-    """A person stopped the turn or refused the calls in flight."""
+    """A person stopped the turn or refused the pending calls."""
 
 
 @dataclass(kw_only=True)
@@ -153,7 +153,7 @@ class Ended(Event):
 
 @dataclass(kw_only=True)
 class Reset(Event):
-    """A person cleared the session's trips and started its budgets again."""
+    """A person cleared the session's incidents and started its budgets again."""
 
 
 @dataclass(kw_only=True)

@@ -19,7 +19,7 @@ class Request:
     transcripts: dict[str, str] = field(default_factory=dict)
     """The files to read spending from, by agent."""
     tentative: bool = False
-    """A question about a call that may never be made. Only an answer with a trip is recorded."""
+    """A question about a call that may never be made. Only an answer with an incident is recorded."""
     context_bytes: int = 9900
     """How much context one reply can carry whole. The rest waits for the next."""
     model_hears: bool = True

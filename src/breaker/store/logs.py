@@ -23,24 +23,24 @@ _MAX_ERROR_BYTES = 1 << 17
 _ERRORS_KEPT = 50
 
 
-def add_incidents(project: Path, harness: str, session: str, trips: list[Incident]) -> None:
-    incidents = [
+def add_incidents(project: Path, harness: str, session: str, found: list[Incident]) -> None:
+    lines = [
         {
             "format": FORMAT,
-            "time": format_time(trip.at),
+            "time": format_time(incident.at),
             "harness": harness,
             "session": session[:200],
-            "agent": trip.agent,
-            "call": trip.call,
-            "detector": trip.detector,
-            "action": trip.action,
-            "episode": episode(trip),
-            "reason": trip.reason,
-            "evidence": {"fact": trip.fact, "calls": trip.calls, "excerpt": trip.excerpt},
+            "agent": incident.agent,
+            "call": incident.call,
+            "detector": incident.detector,
+            "action": incident.action,
+            "episode": episode(incident),
+            "reason": incident.reason,
+            "evidence": {"fact": incident.fact, "calls": incident.calls, "excerpt": incident.excerpt},
         }
-        for trip in trips
+        for incident in found
     ]
-    _append(os.path.join(files.prepare(project), INCIDENTS), incidents)
+    _append(os.path.join(files.prepare(project), INCIDENTS), lines)
 
 
 def episode(incident: Incident) -> str:
