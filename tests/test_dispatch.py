@@ -110,7 +110,7 @@ def test_a_tighter_config_holds_from_the_next_call(machine):
 
 
 def test_what_the_background_has_to_say_comes_with_the_next_hook(machine):
-    machine.configure(preset="unattended", budget={"softPct": 1})
+    machine.configure(preset="unattended", budget={"softPct": 1, "sessionUsd": 200})
     agent = session(machine)
     agent.spend(output_tokens=100_000)
     entry = agent.entry("Bash", command="ls")

@@ -22,7 +22,7 @@ def work(session):
 
 
 @pytest.mark.parametrize("preset", ["assisted", "unattended"])
-@pytest.mark.parametrize(("other", "limit"), [("sessionTokens", 20_000_000), ("turnTokens", 50_000_000)])
+@pytest.mark.parametrize(("other", "limit"), [("sessionTokens", 10_000_000), ("turnTokens", 30_000_000)])
 def test_token_budgets_at_their_thresholds(machine, preset, other, limit):
     agent = start(machine, preset, softPct=0, sessionUsd=None, **{other: None})
     agent.spend(input_tokens=limit - 2, output_tokens=1, cache_read_input_tokens=10**8)
@@ -115,7 +115,7 @@ def test_the_sessions_of_a_run_share_its_cap(machine, monkeypatch):
     assert not work(first)
     assert "This run has used about $1.20 of its $1.00" in work(second).reason
     assert third.prompt().halted
-    assert len(list((machine.state / "handoffs").iterdir())) == 1
+    assert len(list((machine.state / "handoffs").iterdir())) == 2
 
 
 def test_a_message_counts_once_at_its_largest(machine):

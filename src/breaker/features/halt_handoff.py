@@ -21,8 +21,10 @@ _AFTER_BUDGET = "Compare the files below with the goal, and do what is left."
 
 def on_event(context: Context) -> None:
     halt = next((incident for incident in context.verdict.incidents if incident.action == Action.HALT), None)
-    if not (halt and context.session.calls + context.session.stops):  # stopped at its first prompt
+    if not halt:
         return
+    if halt.scope is not Scope.RUN and not context.session.calls + context.session.stops:
+        return  # it was stopped at its first prompt
     goal = anchor.goal_of(context)
     gotchas = _what_kept_failing(context, halt)
     if earlier := restore.waiting_handoff(context.project, context.request.session, context.session):

@@ -140,9 +140,9 @@ class Config:
     runaway_ms: int = _setting("thresholds.runawayMs", 900_000, _whole(1), min, unattended=600_000)
     ignore: list[str] = _setting("ignore", [], _PATTERNS, _in_both)
 
-    session_tokens: int | None = _setting("budget.sessionTokens", 50_000_000, _COUNT, _lower)
-    turn_tokens: int | None = _setting("budget.turnTokens", 20_000_000, _COUNT, _lower)
-    session_usd: float | None = _setting("budget.sessionUsd", 200, _DOLLARS, _lower)
+    session_tokens: int | None = _setting("budget.sessionTokens", 30_000_000, _COUNT, _lower)
+    turn_tokens: int | None = _setting("budget.turnTokens", 10_000_000, _COUNT, _lower)
+    session_usd: float | None = _setting("budget.sessionUsd", 300, _DOLLARS, _lower)
     turn_calls: int | None = _setting("budget.turnCalls", 2000, _COUNT, _lower)
     soft_pct: float = _setting("budget.softPct", 70, _PERCENT)
     prices: Prices = _setting("prices", {}, _PRICES, _as_before)

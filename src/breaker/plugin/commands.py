@@ -4,6 +4,7 @@ import json
 import re
 import sys
 import time
+from pathlib import Path
 
 from breaker.commands import NAMES, typed
 from breaker.commands.parameters import Caller
@@ -11,7 +12,7 @@ from breaker.errors import BreakerError
 from breaker.features import nudge
 from breaker.model.wording import printable
 from breaker.plugin.slash import reworded
-from breaker.store.paths import find_project
+from breaker.store.paths import find_checkout, find_project
 
 COMMANDS = (*NAMES, "break")
 _COLUMNS = 74
@@ -25,7 +26,7 @@ def main() -> None:
     answer = {"text": "", "context": "", "failed": False}
     try:
         if name == "break":
-            answer["context"] = _ask_for_handoff(caller, arguments)
+            answer["context"] = _ask_for_handoff(caller, find_checkout(asked["cwd"]), arguments)
         else:
             answer["text"] = _fenced(name, typed.run(name, arguments, caller, reworded))
     except (BreakerError, OSError) as error:
@@ -33,8 +34,8 @@ def main() -> None:
     print(json.dumps(answer))
 
 
-def _ask_for_handoff(caller: Caller, stress: str) -> str:
-    how = nudge.request(caller.project, caller.session, caller.now)
+def _ask_for_handoff(caller: Caller, checkout: Path, stress: str) -> str:
+    how = nudge.request(checkout, caller.session, caller.now)
     return f"{how}\n\nThe user adds: {stress}" if stress else how
 
 

@@ -3,43 +3,17 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import takewhile
-from pathlib import Path, PurePath
-from typing import Protocol
+from pathlib import PurePath
 
 from breaker import harnesses
+from breaker.harnesses.launcher import Launcher
 from breaker.harnesses.presence import setup
-from breaker.harnesses.setup_protocol import Json
 
 _INTERPRETERS = ("node", "bun", "python", "sh", "bash", "dash", "zsh")
 _ONLY_PRINT = {"-h", "--help", "-v", "-V", "--version"}
 
 
-class Adapter(Protocol):
-    """An adapter's `launch` module. `words` are the arguments up to `--`, with `--a=b` taken apart."""
-
-    PROGRAM: str
-
-    def starts_session(self, words: list[str]) -> bool: ...
-
-    def skips_hooks(self, words: list[str], env: Mapping[str, str]) -> str:
-        """Why no hook can guard this session, with the remedy; empty if nothing says so."""
-
-    def hides_spending(self, words: list[str]) -> str:
-        """The option that keeps the session from writing a transcript, if there is one."""
-
-    def hook_options(
-        self, words: list[str], entries: Json, scratch: Path, *, installed: bool, plugin: bool
-    ) -> list[str] | None:
-        """Options that make this one process run the hook `entries`; None if the harness has none.
-
-        `scratch` is an empty folder that lasts as long as the run.
-        """
-
-    def transcripts(self, pid: int, env: Mapping[str, str], open_files: list[Path]) -> list[Path] | None:
-        """Where a process writes its transcripts, as far as is known yet; None if that is never known."""
-
-
-ADAPTERS: dict[str, Adapter] = {name: harnesses.part(name, "launch") for name in harnesses.NAMES}
+ADAPTERS: dict[str, Launcher] = {name: harnesses.part(name, "launch").LAUNCHER for name in harnesses.NAMES}
 
 
 @dataclass(frozen=True)
@@ -48,7 +22,7 @@ class Launch:
     arguments: list[str]
 
     @property
-    def adapter(self) -> Adapter:
+    def adapter(self) -> Launcher:
         return ADAPTERS[self.harness]
 
     @property

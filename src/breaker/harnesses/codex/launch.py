@@ -8,9 +8,8 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+from breaker.harnesses.launcher import Launcher
 from breaker.harnesses.setup_protocol import Json
-
-PROGRAM = "codex"
 
 _HEADLESS = {"exec", "e", "review"}
 _ELSEWHERE = {"--cloud", "--remote"}
@@ -18,41 +17,43 @@ _ELSEWHERE = {"--cloud", "--remote"}
 _SOURCE = "/<session-flags>/config.toml"
 
 
-def starts_session(words: list[str]) -> bool:
-    """The terminal UI does not count: its sessions run in a shared daemon."""
-    return not _HEADLESS.isdisjoint(words)
+class CodexLauncher(Launcher):
+    PROGRAM = "codex"
+
+    def starts_session(self, words: list[str]) -> bool:
+        """The terminal UI does not count: its sessions run in a shared daemon."""
+        return not _HEADLESS.isdisjoint(words)
+
+    def skips_hooks(self, words: list[str], env: Mapping[str, str]) -> str:
+        if ("--disable", "hooks") in pairwise(words):
+            return "With --disable hooks, Codex skips every hook. Leave that option out."
+        for option in _ELSEWHERE.intersection(words):
+            return f"With {option}, the session runs out of breaker's reach. Leave that option out."
+        return ""
+
+    def hides_spending(self, words: list[str]) -> str:
+        return "--ephemeral" if "--ephemeral" in words else ""
+
+    def hook_options(
+        self, words: list[str], entries: Json, scratch: Path, *, installed: bool, plugin: bool
+    ) -> list[str]:
+        """Our hooks, and trust in them alone, for this process. If installed ones run too, events count once."""
+        options, trusted = [], {}
+        for event, group in entries.items():
+            options += ["-c", f"hooks.{event}={_toml([group])}"]
+            name = re.sub(r"(?<!^)(?=[A-Z])", "_", event).lower()
+            for position, handler in enumerate(group["hooks"]):
+                identity = group | {"event_name": name, "hooks": [{"async": False} | handler]}
+                text = json.dumps(identity, sort_keys=True, separators=(",", ":"))
+                digest = hashlib.sha256(text.encode()).hexdigest()
+                trusted[f"{_SOURCE}:{name}:0:{position}"] = {"trusted_hash": f"sha256:{digest}"}
+        return [*options, "-c", f"hooks.state={_toml(trusted)}"]
+
+    def transcripts(self, pid: int, env: Mapping[str, str], open_files: list[Path]) -> list[Path]:
+        return [path for path in open_files if path.match("rollout-*.jsonl")]
 
 
-def skips_hooks(words: list[str], env: Mapping[str, str]) -> str:
-    if ("--disable", "hooks") in pairwise(words):
-        return "With --disable hooks, Codex skips every hook. Leave that option out."
-    for option in _ELSEWHERE.intersection(words):
-        return f"With {option}, the session runs out of breaker's reach. Leave that option out."
-    return ""
-
-
-def hides_spending(words: list[str]) -> str:
-    return "--ephemeral" if "--ephemeral" in words else ""
-
-
-def hook_options(
-    words: list[str], entries: Json, scratch: Path, *, installed: bool, plugin: bool
-) -> list[str]:
-    """Our hooks, and trust in them alone, for this process. If installed ones run too, events count once."""
-    options, trusted = [], {}
-    for event, group in entries.items():
-        options += ["-c", f"hooks.{event}={_toml([group])}"]
-        name = re.sub(r"(?<!^)(?=[A-Z])", "_", event).lower()
-        for position, handler in enumerate(group["hooks"]):
-            identity = group | {"event_name": name, "hooks": [{"async": False} | handler]}
-            text = json.dumps(identity, sort_keys=True, separators=(",", ":"))
-            digest = hashlib.sha256(text.encode()).hexdigest()
-            trusted[f"{_SOURCE}:{name}:0:{position}"] = {"trusted_hash": f"sha256:{digest}"}
-    return [*options, "-c", f"hooks.state={_toml(trusted)}"]
-
-
-def transcripts(pid: int, env: Mapping[str, str], open_files: list[Path]) -> list[Path]:
-    return [path for path in open_files if path.match("rollout-*.jsonl")]
+LAUNCHER = CodexLauncher()
 
 
 def _toml(value: Any) -> str:
