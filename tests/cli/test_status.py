@@ -44,11 +44,11 @@ def test_an_unknown_model_is_unpriced_and_not_free(cli):
     agent.stop()
     screen = cli.flat("status")
     assert "unpriced: our-own-model" in screen
-    assert "$0.55 of $200.00 at list and cautious prices" in screen
+    assert "$0.55 of $300.00 at list and cautious prices" in screen
     agent.model = "claude-opus-5-6"
     agent.spend(output_tokens=100_000)
     agent.stop()
-    assert "$2.55 of $200.00" in cli.flat("status")
+    assert "$2.55 of $300.00" in cli.flat("status")
 
 
 def test_no_token_counts_are_not_zero_dollars(cli):

@@ -57,7 +57,7 @@ def test_hooks_that_an_administrator_installed(machine, program, name):
     prefix = with_system_file(
         machine, name, settings | ({"allowManagedHooksOnly": True} if program is CLAUDE else {})
     )
-    program.run(machine, LOOP[:4], prefix=prefix)
+    program.run(machine, LOOP, prefix=prefix)
     assert runs(machine) == 3
     assert "No problems found" in said(machine, "doctor", prefix)
     assert "installed for the system" in said(machine, "status", prefix)

@@ -175,7 +175,7 @@ def test_the_codex_plugin_stands_down_once_the_settings_hooks_are_trusted(machin
             print(f'[hooks.state."{hook["key"]}"]\ntrusted_hash = "{hook["currentHash"]}"', file=config)
     assert "stand down" in " ".join(machine.breaker("status").stdout.split())
     # Emptied, the settings hooks still look alive, so whatever is recorded comes from the plugin.
-    for start in (machine.home / ".local/share/histori-breaker").glob("runtime-*/start.*.pyc"):
+    for start in (machine.home / ".local/share/histori-breaker").glob("runtime-*/__main__.py"):
         start.write_bytes(b"")
     assert len(CODEX.run(machine, [Shell("true")]).requests) == 2
     assert not list(machine.state.glob("sessions/*"))

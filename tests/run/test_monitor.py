@@ -17,8 +17,8 @@ def beat(session="one", **fields):
 def halted(**fields):
     """Each hook has a process and a shell of its own."""
     monitor = Monitor(Limits(), print)
-    monitor.hear(beat(lineage=[32, 31, HARNESS, SCRIPT]))
-    monitor.hear(beat(lineage=[42, 41, HARNESS, SCRIPT], halt="why", **fields))
+    monitor.hear(beat(ancestry=[32, 31, HARNESS, SCRIPT]))
+    monitor.hear(beat(ancestry=[42, 41, HARNESS, SCRIPT], halt="why", **fields))
     return monitor
 
 
@@ -51,14 +51,14 @@ def test_a_halted_session_has_a_while_to_end_by_itself(agent, grace):
 def test_one_that_goes_on_is_ended_at_once(moments, at_once):
     monitor = halted()
     for moment in moments:
-        monitor.hear(beat(lineage=[HARNESS, SCRIPT], halt="still", moment=moment))
+        monitor.hear(beat(ancestry=[HARNESS, SCRIPT], halt="still", moment=moment))
     assert (bool(due_after(monitor, 0)), monitor.halted) == (at_once, {"one": "why"})
 
 
 def test_a_halt_does_not_pass_to_the_process_that_resumes_the_session():
     monitor = halted()
     for hook in 61, 62:
-        monitor.hear(beat(lineage=[hook, 50, SCRIPT]))
+        monitor.hear(beat(ancestry=[hook, 50, SCRIPT]))
     assert due_after(monitor, GRACE_SECONDS) == [(HARNESS, "one")]
 
 
@@ -78,7 +78,7 @@ def test_a_halted_session_whose_process_is_unknown_stops_the_run():
 def test_a_session_that_was_ended_is_no_stall():
     monitor = Monitor(Limits(stall_seconds=60), print)
     for halt in "", "why":
-        monitor.hear(beat(lineage=[HARNESS], halt=halt))
+        monitor.hear(beat(ancestry=[HARNESS], halt=halt))
     assert due_after(monitor, GRACE_SECONDS)
     assert outcome_after(monitor, 600) is None
 

@@ -11,7 +11,7 @@ from breaker.model.hashes import digest
 from breaker.model.records import Record, build, decode_all, encode
 from breaker.spend import price_table
 from breaker.store import files, journal
-from breaker.store.paths import user_folder
+from breaker.store.paths import make_user_folder, user_folder
 
 _MAX_BYTES = 1 << 30
 _FORMAT = 2
@@ -64,8 +64,7 @@ class Cache:
     def save(self) -> None:
         if self._changed or self._new.keys() != self._old.keys():
             with suppress(OSError, BreakerError):  # a read-only home only costs time
-                Path(user_folder()).mkdir(0o700, parents=True, exist_ok=True)
-                Path(self._path).parent.mkdir(0o700, exist_ok=True)
+                make_user_folder(self._path.parent.name)
                 files.replace(self._path, encode(CacheFile(version=self._version, entries=self._new)))
 
     def _load(self) -> dict[str, Any]:
@@ -81,8 +80,8 @@ def forget_goals(*scopes: str) -> None:
     for path in map(_path_of, scopes):
         with suppress(OSError, BreakerError):
             if b'"goal":' in (files.read(path, _MAX_BYTES) or b""):
-                files.remove(path)
+                path.unlink(missing_ok=True)
 
 
-def _path_of(scope: str) -> str:
-    return str(Path(user_folder(), "cache", f"{digest(scope)}.json"))
+def _path_of(scope: str) -> Path:
+    return user_folder() / "cache" / f"{digest(scope)}.json"

@@ -53,7 +53,7 @@ class Glance:
         return self.activity != Activity.ENDED and now - self.active_at < patience
 
 
-def glance(path: str, config: Config) -> Glance | None:
+def glance(path: Path, config: Config) -> Glance | None:
     if not (opened := header(path)):
         return None
     tail = list(_tail(path))
@@ -71,7 +71,7 @@ def glance(path: str, config: Config) -> Glance | None:
     )
 
 
-def last_activity(path: str) -> float:
+def last_activity(path: Path) -> float:
     """When a hook last wrote to a journal. `breaker reset` writes to it too, and is no hook."""
     times = (event.at for event in _tail(path) if type(event) in _ACTIVITIES)
     return next(times, 0) or Path(path).stat().st_mtime
@@ -90,9 +90,9 @@ def lately(project: Path, config: Config, now: float, seconds: float = _LONGEST_
     return list(filter(None, found))
 
 
-def latest(journals: list[str], config: Config) -> Glance | None:
+def latest(journals: list[Path], config: Config) -> Glance | None:
     return next(filter(None, (glance(path, config) for path in journals)), None)
 
 
-def _tail(path: str) -> Iterator[events.Event]:
+def _tail(path: Path) -> Iterator[events.Event]:
     return journal.decode(islice(files.lines_backwards(path), _TAIL))

@@ -81,8 +81,8 @@ def parse_detector(text: str) -> str:
     raise BreakerError(f"There is no detector '{quote(text, 40)}'. Choose from {choices}.")
 
 
-def log_path(project: Path) -> str:
-    return str(Path(files.locate(project), logs.INCIDENTS))
+def log_path(project: Path) -> Path:
+    return files.locate(project) / logs.INCIDENTS
 
 
 def newest(project: Path, wanted: Filter) -> Iterator[Logged]:
@@ -152,7 +152,7 @@ class Follower:
         return list(_admitted(lines, self._wanted))
 
 
-def _lines_holding(path: str, text: bytes) -> Iterator[bytes]:
+def _lines_holding(path: Path, text: bytes) -> Iterator[bytes]:
     """Newest first."""
     if not os.path.lexists(path):
         return
@@ -164,7 +164,7 @@ def _lines_holding(path: str, text: bytes) -> Iterator[bytes]:
                     yield log.readline()
 
 
-def _oldest(path: str, wanted: Filter) -> Iterator[Logged]:
+def _oldest(path: Path, wanted: Filter) -> Iterator[Logged]:
     if os.path.lexists(path):
         with files.open_file(path, os.O_RDONLY) as file:
             yield from _admitted(files.lines(file), wanted)

@@ -43,7 +43,7 @@ def short_ids(ids: Iterable[str]) -> dict[str, str]:
     return {each: each[:length] for each, length in lengths.items()}
 
 
-def header(path: str) -> Opened | None:
+def header(path: Path) -> Opened | None:
     """Whose journal this is; None if it is empty."""
     first = next(journal.read(path), None)
     if first is None or isinstance(first, Opened):

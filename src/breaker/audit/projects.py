@@ -1,6 +1,5 @@
 """The project and the settings of each folder that a session ran in."""
 
-import os
 from dataclasses import replace
 from pathlib import Path
 
@@ -23,7 +22,7 @@ class Projects:
         """The folder's project; None unless breaker has state there."""
         if folder not in self._projects:
             project = find_project(folder) if Path(folder).is_absolute() and "\0" not in folder else None
-            has_state = project and os.path.isdir(state := state_folder(project)) and not is_users(state)
+            has_state = project and (state := state_folder(project)).is_dir() and not is_users(state)
             self._projects[folder] = project if has_state else None
         return self._projects[folder]
 

@@ -25,7 +25,7 @@ class Known:
     summary: Summary
     project: Path | None = None
     """None if breaker has no state for it."""
-    journal: str = ""
+    journal: Path | None = None
     transcripts: dict[str, list[str]] = field(default_factory=dict)
     """By path, the ids of the messages in it that are copies."""
 
@@ -89,14 +89,14 @@ def _watched(project: Path, projects: Projects, cache: Cache) -> Iterator[Known]
         summary = reduce(_resumed, each)
         goal = goals.captured(project, summary.session) if config.anchor_enabled else None
         summary = replace(summary, folder=str(project), goal=quote(goal.text, GOAL_CHARS) if goal else "")
-        yield Known(summary=summary, project=project, journal=journals.get(key, ""))
+        yield Known(summary=summary, project=project, journal=journals.get(key))
 
 
-def _of_journal(path: str, prices: Prices, cache: Cache) -> Summary:
-    stamp, cached = FileStamp.of(Path(path)), cache.get(path, _CachedJournal)
+def _of_journal(path: Path, prices: Prices, cache: Cache) -> Summary:
+    stamp, cached = FileStamp.of(Path(path)), cache.get(str(path), _CachedJournal)
     if not cached or (cached.stamp, cached.prices) != (stamp, prices):
         cached = _CachedJournal(stamp=stamp, prices=prices, summary=summaries.of_journal(path, prices))
-        cache.put(path, cached)
+        cache.put(str(path), cached)
     return cached.summary
 
 

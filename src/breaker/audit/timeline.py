@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import groupby
+from pathlib import Path
 
 from breaker.audit.sessions import Known
 from breaker.engine.fold import fold
@@ -78,7 +79,7 @@ class _Attempt:
 def read_timeline(known: Known, config: Config) -> Timeline:
     """From the journal, or else by running the detectors over the transcript."""
     tally = Tally({each for copied in known.transcripts.values() for each in copied})
-    records = _journalled(known, config) if known.journal else _replayed(known, config)
+    records = _journalled(known.journal, known, config) if known.journal else _replayed(known, config)
     course = _course(record for record in records if tally.add(record))
     attempts = [item for item in course if isinstance(item, _Attempt)]
     for position, attempt in enumerate(attempts, 1):
@@ -101,7 +102,7 @@ def read_timeline(known: Known, config: Config) -> Timeline:
     return found
 
 
-def _journalled(known: Known, config: Config) -> Iterator[events.Event]:
+def _journalled(path: Path, known: Known, config: Config) -> Iterator[events.Event]:
     """A journal holds no text, so commands and prompts come from the transcript, where there is one."""
     labels: dict[str, str] = {}
     prompts: list[events.Prompted] = []
@@ -111,7 +112,7 @@ def _journalled(known: Known, config: Config) -> Iterator[events.Event]:
         elif isinstance(event, events.Prompted) and event.human:
             prompts.append(event)
     session = Session()
-    for record in journal.read(known.journal):
+    for record in journal.read(path):
         apply(session, record, config)  # this gives each result its outcome
         if isinstance(record, events.Attempted):
             record.call.label = labels.get(record.call.key, "")

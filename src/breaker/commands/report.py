@@ -32,7 +32,7 @@ def report(
     if html is None and not open_page:
         yield from view.report(found, caller.width)
         return
-    path = Path(os.path.expanduser(html or Path(user_folder(), "report.html"))).absolute()
+    path = Path(os.path.expanduser(html or user_folder() / "report.html")).absolute()
     page.write(path, found, caller.now)
     yield Line(f"Wrote {path}")
     if open_page:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from breaker.detect import symptoms
+from breaker.detect import fatigue, symptoms
 from breaker.model.calls import Kind
 from breaker.model.config import Config
 from breaker.model.tokens import Tokens
@@ -19,9 +19,17 @@ _LONG_REPLY = 20_000
 def is_calm(session: Session, config: Config) -> bool:
     if config.strict or config.paused or session.halt or session.subagent_halt:
         return False
+    if _is_near_nudge(session, config):
+        return False
     return _has_room(session, config) and all(
         _is_far_from_loop(agent, config) for agent in session.agents.values()
     )
+
+
+def _is_near_nudge(session: Session, config: Config) -> bool:
+    state = session.fatigue
+    is_possible = state.context >= config.min_tokens and state.nudges < config.max_nudges
+    return is_possible and fatigue.reading(session, config).score > fatigue.NUDGE_SCORE * 0.75
 
 
 def _has_room(session: Session, config: Config) -> bool:

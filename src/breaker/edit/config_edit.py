@@ -43,7 +43,7 @@ def open_draft(project: Path | None) -> Draft:
     if project:
         files.locate(project)
         # A cloned repo could aim the link at any file of the user's.
-        if os.path.islink(path) and os.path.realpath(path) != os.path.realpath(config.user_file()):
+        if path.is_symlink() and os.path.realpath(path) != os.path.realpath(config.user_file()):
             raise BreakerError(
                 f"{path} is a symbolic link, which breaker does not write to. Remove the link."
             )

@@ -66,7 +66,7 @@ class Draft:
 
     def _read(self) -> str | None:
         try:
-            data = files.read(str(self.target), MAX_BYTES)
+            data = files.read(self.target, MAX_BYTES)
             return None if data is None else data.decode()
         except UnicodeDecodeError:
             raise BreakerError(f"{self.path} is not UTF-8. Save it as UTF-8, then try again.") from None
@@ -97,8 +97,8 @@ def write(path: Path, data: bytes, new_mode: int) -> None:
 @contextmanager
 def exclusive() -> Iterator[None]:
     """Keep this user's other breaker commands from editing files meanwhile."""
-    Path(user_folder()).mkdir(0o700, parents=True, exist_ok=True)
-    with files.open_log(str(Path(user_folder(), "edit.lock"))) as file:
+    user_folder().mkdir(0o700, parents=True, exist_ok=True)
+    with files.open_log(user_folder() / "edit.lock") as file:
         if not lock.acquire(file, _PATIENCE_SECONDS):
             raise BreakerError("Another breaker command is changing settings. Let it finish, then try again.")
         yield

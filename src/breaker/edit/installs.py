@@ -34,4 +34,4 @@ def _save(files: set[Path]) -> None:
 
 
 def _file() -> Path:
-    return Path(user_folder(), "installs.json")
+    return user_folder() / "installs.json"

@@ -1,6 +1,5 @@
 """Noting which handoff a session's own call has just written, so that no other session gets it."""
 
-import os
 import re
 
 from breaker.features.context import Context
@@ -33,8 +32,8 @@ def on_event(context: Context) -> None:
             continue
         for name in dict.fromkeys(_NAME.findall(mentions)):
             _gather(context)
-            path = os.path.join(files.locate(context.project, handoffs.FOLDER), name)
-            if os.path.isfile(path) and os.path.getmtime(path) >= since:
+            path = files.locate(context.project, handoffs.FOLDER) / name
+            if path.is_file() and path.stat().st_mtime >= since:
                 context.record(HandoffSaved(name=name))
 
 

@@ -43,7 +43,7 @@ def on_event(context: Context) -> None:
 
 def _files_touched(context: Context) -> list[str]:
     path = journal.path_of(context.project, context.request.harness, context.request.session)
-    records = [*journal.read(path, max(os.path.getsize(path) - _JOURNAL_BYTES, 0)), *context.records]
+    records = [*journal.read(path, max(path.stat().st_size - _JOURNAL_BYTES, 0)), *context.records]
     edits = [
         r.call for r in records if isinstance(r, Finished) and r.call.change and r.result.status == Status.OK
     ]

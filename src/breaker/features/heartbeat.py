@@ -33,7 +33,7 @@ class Beat:
     session: str
     agent: str = ""
     moment: Moment = Moment.OTHER
-    lineage: list[int] = field(default_factory=list)
+    ancestry: list[int] = field(default_factory=list)
     """The ids of the hook's process, its parent and so on."""
     running: int = 0
     """Calls that were let through and have not finished."""
@@ -54,7 +54,7 @@ def beat(run_log: str, context: Context) -> None:
         session=request.session,
         agent=request.agent,
         moment=_moment(request),
-        lineage=_lineage(),
+        ancestry=_ancestry(),
         running=sum(_is_running(attempt) for agent in session.agents.values() for attempt in agent.pending),
         paused=context.config.paused,
         transcripts=list(request.transcripts.values()),
@@ -64,7 +64,7 @@ def beat(run_log: str, context: Context) -> None:
         scope=verdict.halt.scope if verdict.halt else Scope.LOOP,
     )
     try:
-        with files.open_log(run_log) as log:
+        with files.open_log(Path(run_log)) as log:
             files.append(log, encode(record))
     except FileNotFoundError:
         pass  # the run is over, and its agent left something behind
@@ -86,7 +86,7 @@ def _is_running(attempt: PendingCall) -> bool:
     return not attempt.denied and (attempt.call.kind != Kind.EDIT or attempt.asked)
 
 
-def _lineage() -> list[int]:
+def _ancestry() -> list[int]:
     """The hook has to look: by the time its beat is read, it and its shell are gone."""
     found = [os.getpid(), os.getppid()]
     while len(found) < _GENERATIONS and found[-1] > 1 and (parent := _parent_of(found[-1])):

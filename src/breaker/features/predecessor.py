@@ -1,6 +1,5 @@
 """Which session a /clear ended. Harnesses give the new session a new id and no link to the old."""
 
-import os
 from collections.abc import Iterator
 
 from breaker.errors import BreakerError
@@ -53,7 +52,7 @@ def _recent_sessions(context: Context) -> Iterator[tuple[str, Session, float]]:
     """This harness's other sessions, the latest active first."""
     for path in journal.paths(context.project)[:_MAX_CANDIDATES]:
         try:
-            if context.now - (active_at := os.path.getmtime(path)) > _RECENT_SECONDS:
+            if context.now - (active_at := path.stat().st_mtime) > _RECENT_SECONDS:
                 return
             opened = next(journal.read(path), None)
             if not isinstance(opened, Opened) or opened.harness != context.request.harness:

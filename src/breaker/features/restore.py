@@ -59,7 +59,7 @@ def _after_clear(context: Context) -> None:
         # Nobody asked for this one, and the halted task may well be given up.
         context.verdict.notices.append(
             f"breaker: the last session was halted. To go on with its task, have the agent read "
-            f"{Path(state_folder(context.project), handoffs.FOLDER, saved.name)}"
+            f"{state_folder(context.project) / handoffs.FOLDER / saved.name}"
         )
     # Without a handoff, /clear means a new task, which captures a goal of its own.
     elif handoff := waiting_handoff(context.project, old_id, old):

@@ -21,7 +21,7 @@ PATIENCE_SECONDS = 0.1
 def on_event(context: Context) -> None:
     if not context.saw(Started, Ended):
         return
-    mark = os.path.join(files.locate(context.project), MARK)
+    mark = files.locate(context.project) / MARK
     if os.path.lexists(mark) and abs(context.now - os.lstat(mark).st_mtime) < DAY:
         return
     deadline = time.monotonic() + PATIENCE_SECONDS
@@ -39,17 +39,17 @@ def on_event(context: Context) -> None:
     files.replace(mark, b"")
 
 
-def _prune(project: Path, path: str, oldest_kept: float, config: Config) -> bool:
+def _prune(project: Path, path: Path, oldest_kept: float, config: Config) -> bool:
 
-    checkpoint = checkpoints.path_of(project, Path(path).stem)
+    checkpoint = checkpoints.path_of(project, path.stem)
     with checkpoints.open_file(checkpoint) as file:
         # A hook holds the lock while it writes, as this process does for its own session.
         if not lock.acquire(file, patience=0) or os.lstat(path).st_mtime >= oldest_kept:
             return False
         if (summary := summaries.of_journal(path, config.prices)).session:
             summaries.keep(project, summary)
-        Path(path).with_suffix(".checkpoint").unlink(missing_ok=True)  # where format 1 had it
-        files.remove(path)
+        path.with_suffix(".checkpoint").unlink(missing_ok=True)  # where format 1 had it
+        path.unlink(missing_ok=True)
     checkpoint.unlink(missing_ok=True)
     return True
 

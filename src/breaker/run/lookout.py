@@ -77,7 +77,7 @@ class Lookout:
         """Only after `see`, so that the beat's agent is known."""
         self._sessions.add(beat.session)
         by_id = {process.pid: agent for process, agent in self._agents.items()}
-        above = [by_id[pid] for pid in beat.lineage if pid in by_id]
+        above = [by_id[pid] for pid in beat.ancestry if pid in by_id]
         for agent in self._agents.values():
             own = agent in above and _same_session(agent.launch, above[0].launch)
             agent.cleared |= own or not agent.transcripts.keys().isdisjoint(map(Path, beat.transcripts))

@@ -62,7 +62,7 @@ class Monitor:
     def hear(self, beat: Beat) -> None:
         session = self.sessions.setdefault(beat.session, Session(beat))
         if session.latest is not beat:
-            shared = (pid for pid in beat.lineage if pid in session.latest.lineage)
+            shared = (pid for pid in beat.ancestry if pid in session.latest.ancestry)
             session.process = next(shared, session.process)
         session.latest, session.ended = beat, False
         if beat.moment == Moment.CALL and session.first_call_at is None:

@@ -126,8 +126,8 @@ class _Supervision:
     def _listen(self, beats: list[Beat]) -> None:
         for beat in beats:
             # This process and its ancestors are common to all hooks, and are no harness of the run.
-            if os.getpid() in beat.lineage:
-                del beat.lineage[beat.lineage.index(os.getpid()) :]
+            if os.getpid() in beat.ancestry:
+                del beat.ancestry[beat.ancestry.index(os.getpid()) :]
             self._lookout.hear(beat)
             self.monitor.hear(beat)
 

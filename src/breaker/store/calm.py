@@ -18,10 +18,10 @@ _POLL_SECONDS = 0.004
 
 
 def folder() -> Path:
-    return Path(user_folder(), "calm")
+    return user_folder() / "calm"
 
 
-def mark(session: str, config_file: str) -> None:
+def mark(session: str, config_file: Path) -> None:
     """The marker names the project's config, as a change to that ends the calm."""
     with suppress(OSError):  # it only saves time
         folder().mkdir(0o700, exist_ok=True)

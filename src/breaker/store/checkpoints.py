@@ -10,7 +10,7 @@ from breaker.model.hashes import digest
 from breaker.model.records import decode_all, encode
 from breaker.state.session import Session
 from breaker.store import files
-from breaker.store.paths import user_folder
+from breaker.store.paths import make_user_folder, user_folder
 
 _SPARE_BYTES = 1 << 14
 """Room that a running session keeps in hand, so that a disk that fills up does not stop its count."""
@@ -34,7 +34,7 @@ class Checkpoint:
 
 
 def folder() -> Path:
-    return Path(user_folder(), "checkpoints")
+    return user_folder() / "checkpoints"
 
 
 def path_of(project: Path, name: str) -> Path:
@@ -43,9 +43,8 @@ def path_of(project: Path, name: str) -> Path:
 
 
 def open_file(path: Path) -> FileIO:
-    path.parent.parent.mkdir(0o700, parents=True, exist_ok=True)
-    path.parent.mkdir(0o700, exist_ok=True)
-    return files.open_file(str(path), os.O_RDWR | os.O_CREAT)
+    make_user_folder(path.parent.name)
+    return files.open_file(path, os.O_RDWR | os.O_CREAT)
 
 
 def parse(data: bytes) -> Checkpoint | None:

@@ -30,12 +30,12 @@ class ConfigError(BreakerError):
     pass
 
 
-def project_file(project: Path) -> str:
-    return os.path.join(state_folder(project), "config.json")
+def project_file(project: Path) -> Path:
+    return state_folder(project) / "config.json"
 
 
-def user_file() -> str:
-    return os.path.join(user_folder(), "config.json")
+def user_file() -> Path:
+    return user_folder() / "config.json"
 
 
 def load(project: Path, overrides: Values | None = None) -> Config:
@@ -45,7 +45,7 @@ def load(project: Path, overrides: Values | None = None) -> Config:
     )
 
 
-def file_of(project: Path | None) -> str:
+def file_of(project: Path | None) -> Path:
     return project_file(project) if project else user_file()
 
 
@@ -55,7 +55,7 @@ def layers(project: Path) -> list[tuple[str, Values]]:
     found = []
     for scope in (None, project):
         values = written(scope, faults)
-        found.append((file_of(scope), last_in_force(scope) if values is None else values))
+        found.append((str(file_of(scope)), last_in_force(scope) if values is None else values))
     found += from_environment(faults)
     if faults:
         raise ConfigError(faults[0])
@@ -66,7 +66,7 @@ def written(project: Path | None, faults: list[str]) -> Values | None:
     """The valid keys of a project's file, or with None the user's. None if it is gone or cannot be read."""
     path = file_of(project)
     try:
-        return _valid(read(path), path, faults) if os.path.isfile(path) else None
+        return _valid(read(path), str(path), faults) if path.is_file() else None
     except (ConfigError, OSError) as error:
         faults.append(str(error))
         return None
@@ -83,9 +83,9 @@ def from_environment(faults: list[str]) -> list[tuple[str, Values]]:
     return [(name, _valid({key: parse_value(text)}, name, faults)) for name, key, text in found if text]
 
 
-def read(path: str) -> dict[str, Any]:
+def read(path: Path) -> dict[str, Any]:
     """A config file as it is written; empty if there is none."""
-    if not os.path.isfile(path):
+    if not path.is_file():
         return {}
     with open(path, "rb") as file:
         data = file.read(MAX_BYTES + 1)
@@ -139,11 +139,11 @@ def parse_value(text: str) -> Any:
         return text
 
 
-def _why_invalid(text: str, path: str, error: Exception) -> str:
+def _why_invalid(text: str, path: Path, error: Exception) -> str:
     """The splicer knows a comment or a trailing comma, where `json` says only what it expected."""
 
     try:
-        Document(text, path).forbid_comments("a config file cannot have comments")
+        Document(text, str(path)).forbid_comments("a config file cannot have comments")
     except BreakerError as fault:
         return str(fault)
     return f"{path} is not valid JSON: {error}. Correct or delete it."

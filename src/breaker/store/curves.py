@@ -1,12 +1,12 @@
 """`~/.histori/curves.jsonl`: signal counts by context size from all projects, a line per model and window."""
 
-import os
 from collections.abc import Iterable
+from pathlib import Path
 
 from breaker.model.records import decode_all, encode
 from breaker.state.fatigue import Curve
 from breaker.store import files, lock
-from breaker.store.paths import user_folder
+from breaker.store.paths import make_user_folder, user_folder
 
 
 def load() -> dict[str, Curve]:
@@ -17,8 +17,8 @@ def load() -> dict[str, Curve]:
 
 def add(counts: Iterable[Curve]) -> bool:
     """Add one session's counts. False if another process holds the file for too long."""
-    os.makedirs(user_folder(), 0o700, exist_ok=True)
-    with files.open_log(os.path.join(user_folder(), "curves.lock")) as guard:
+    make_user_folder()
+    with files.open_log(user_folder() / "curves.lock") as guard:
         if not lock.acquire(guard, patience=0.2):
             return False
         curves = load()
@@ -31,5 +31,5 @@ def add(counts: Iterable[Curve]) -> bool:
     return True
 
 
-def _path() -> str:
-    return os.path.join(user_folder(), "curves.jsonl")
+def _path() -> Path:
+    return user_folder() / "curves.jsonl"

@@ -1,6 +1,5 @@
 """File access inside `.histori/`. It is private to the user and follows no link that a repo could plant."""
 
-import contextlib
 import os
 import stat
 import sys
@@ -20,31 +19,31 @@ else:
     _FLAGS = os.O_NOFOLLOW | os.O_NONBLOCK
 
 
-def locate(project: Path, subfolder: str = "") -> str:
+def locate(project: Path, subfolder: str = "") -> Path:
     """The path of `.histori/` or a folder in it, which need not exist yet."""
     folder = state_folder(project)
-    if os.path.islink(folder) and not (os.path.exists(folder) and is_users(folder)):
+    if folder.is_symlink() and not (folder.exists() and is_users(folder)):
         raise _linked(folder)
-    if subfolder and os.path.islink(folder := os.path.join(folder, subfolder)):
+    if subfolder and (folder := folder / subfolder).is_symlink():
         raise _linked(folder)
     return folder
 
 
-def prepare(project: Path, subfolder: str = "") -> str:
+def prepare(project: Path, subfolder: str = "") -> Path:
     """Like `locate`, but makes the folder and keeps it out of git."""
     folder = locate(project, subfolder)
     state = state_folder(project)
-    ignore = os.path.join(state, ".gitignore")
-    if os.path.islink(ignore) or read(ignore) != _GITIGNORE:  # one that came with a clone may hide nothing
-        _make_folder(state)
+    ignore = state / ".gitignore"
+    if ignore.is_symlink() or read(ignore) != _GITIGNORE:  # one that came with a clone may hide nothing
+        state.mkdir(0o700, exist_ok=True)
         replace(ignore, _GITIGNORE)
-    if not os.path.isdir(folder):
-        _make_folder(folder)
+    if not folder.is_dir():
+        folder.mkdir(0o700, exist_ok=True)
     return folder
 
 
-def open_file(path: str, flags: int) -> FileIO:
-    if os.path.islink(path):
+def open_file(path: Path, flags: int) -> FileIO:
+    if path.is_symlink():
         raise _linked(path)
     descriptor = os.open(path, flags | _FLAGS, 0o600)
     if not stat.S_ISREG(os.fstat(descriptor).st_mode):
@@ -53,7 +52,7 @@ def open_file(path: str, flags: int) -> FileIO:
     return open(descriptor, "r+b" if flags & os.O_RDWR else "rb", buffering=0)
 
 
-def read(path: str, limit: int = 1 << 24) -> bytes | None:
+def read(path: Path, limit: int = 1 << 24) -> bytes | None:
     """The file's bytes, or None if there is no such file."""
     try:
         with open_file(path, os.O_RDONLY) as file:
@@ -64,27 +63,22 @@ def read(path: str, limit: int = 1 << 24) -> bytes | None:
         return None
 
 
-def replace(path: str, data: bytes) -> None:
+def replace(path: Path, data: bytes) -> None:
     """Write a whole file, atomically."""
-    draft = f"{path}.{os.urandom(4).hex()}.tmp"
+    draft = Path(f"{path}.{os.urandom(4).hex()}.tmp")
     try:
         with open_file(draft, os.O_RDWR | os.O_CREAT | os.O_EXCL) as file:
             write_all(file, data)
         os.replace(draft, path)
     except OSError as error:
         # Under the draft's random name, the same failure would be news every time.
-        raise OSError(error.errno, error.strerror, path) from None
+        raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
         if os.path.lexists(draft):
-            remove(draft)
+            draft.unlink()
 
 
-def remove(path: str) -> None:
-    with contextlib.suppress(FileNotFoundError):
-        os.unlink(path)
-
-
-def open_log(path: str) -> FileIO:
+def open_log(path: Path) -> FileIO:
     return open_file(path, os.O_RDWR | os.O_CREAT | os.O_APPEND)
 
 
@@ -105,7 +99,7 @@ def lines(file: FileIO, start: int = 0) -> Iterator[bytes]:
         yield from buffered
 
 
-def lines_backwards(path: str) -> Iterator[bytes]:
+def lines_backwards(path: Path) -> Iterator[bytes]:
     """A log's lines, newest first, reading no more of it than is asked for."""
     if not os.path.lexists(path):
         return
@@ -125,10 +119,5 @@ def write_all(file: FileIO, data: bytes) -> None:
         data = data[file.write(data) :]
 
 
-def _make_folder(path: str) -> None:
-    with contextlib.suppress(FileExistsError):
-        os.mkdir(path, 0o700)
-
-
-def _linked(path: str) -> BreakerError:
+def _linked(path: Path) -> BreakerError:
     return BreakerError(f"{path} is a symbolic link, which breaker does not follow. Remove the link.")

@@ -49,12 +49,12 @@ class Goals:
     def __init__(self, project: Path) -> None:
         self._project = project
         self._folder = files.prepare(project)
-        self.path = os.path.join(self._folder, "goal.md")
-        self._owner_path = os.path.join(self._folder, "goal.json")
+        self.path = self._folder / "goal.md"
+        self._owner_path = self._folder / "goal.json"
         self._stamp = stamp(project)
 
     def __enter__(self) -> Self:
-        self._lock = files.open_log(os.path.join(self._folder, "goal.lock"))
+        self._lock = files.open_log(self._folder / "goal.lock")
         lock.acquire(self._lock)
         return self
 
@@ -111,7 +111,7 @@ class Goals:
         files.replace(
             self._owner_path, encode(Goal(clearings=self._owner().clearings + 1, stamp=self._stamp))
         )
-        files.remove(self.path)
+        self.path.unlink(missing_ok=True)
 
     def _new(self, text: str, session: str, now: float) -> Goal:
         return Goal(
@@ -139,7 +139,7 @@ class Goals:
         files.replace(self._owner_path, encode(goal))
 
     def _is_tracked(self) -> bool:
-        return os.path.lexists(self.path) and git.tracks(Path(self.path))
+        return os.path.lexists(self.path) and git.tracks(self.path)
 
 
 def _clean(text: str) -> str:
@@ -147,9 +147,9 @@ def _clean(text: str) -> str:
     return b"\n".join(lines).decode()
 
 
-def _session_path(project: Path, session: str) -> str:
-    return os.path.join(files.locate(project, _FOLDER), f"{file_name(session)}.json")
+def _session_path(project: Path, session: str) -> Path:
+    return files.locate(project, _FOLDER) / f"{file_name(session)}.json"
 
 
-def _load(path: str) -> Goal | None:
+def _load(path: Path) -> Goal | None:
     return next(decode_all([files.read(path) or b"null"], Goal, upgrade=format1.goal), None)

@@ -54,12 +54,10 @@ class Handoff:
         return [heading for heading in REQUIRED if not sections.get(heading)]
 
 
-def new_path(project: Path, now: float, session: str = "") -> str:
+def new_path(project: Path, now: float, session: str = "") -> Path:
     """Where a handoff should go. With a session, the name marks it as that session's."""
     ending = tag(session) if session else os.urandom(4).hex() + ".md"
-    return os.path.join(
-        files.prepare(project, FOLDER), time.strftime("%Y%m%d-%H%M%S-", time.localtime(now)) + ending
-    )
+    return files.prepare(project, FOLDER) / (time.strftime("%Y%m%d-%H%M%S-", time.localtime(now)) + ending)
 
 
 def tag(session: str) -> str:
@@ -80,12 +78,12 @@ def save(project: Path, sections: Mapping[str, str | Sequence[str] | None], now:
         raise BreakerError(f"The handoff is over the limit of {MAX_BYTES // 2:,} bytes. Shorten it.")
     path, text = new_path(project, now), scrub(text)
     files.replace(path, text.encode(errors="replace"))
-    return Handoff(name=os.path.basename(path), at=now, text=text.strip())
+    return Handoff(name=path.name, at=now, text=text.strip())
 
 
 def names(project: Path) -> list[str]:
     """Newest first."""
-    if not os.path.isdir(folder := files.locate(project, FOLDER)):
+    if not (folder := files.locate(project, FOLDER)).is_dir():
         return []
     entries = [e for e in os.scandir(folder) if e.name.endswith(".md") and e.is_file(follow_symlinks=False)]
     return [
@@ -94,11 +92,11 @@ def names(project: Path) -> list[str]:
 
 
 def load(project: Path, name: str) -> Handoff | None:
-    path = os.path.join(files.locate(project, FOLDER), name)
+    path = files.locate(project, FOLDER) / name
     if not (data := files.read(path, MAX_BYTES)):
         return None
     try:
         text = b"\n".join(data.splitlines()).decode("utf-8-sig").strip()
     except UnicodeDecodeError:
         raise BreakerError(f"{path} is not UTF-8. Save it as UTF-8.") from None
-    return Handoff(name=name, at=os.path.getmtime(path), text=scrub(text))
+    return Handoff(name=name, at=path.stat().st_mtime, text=scrub(text))

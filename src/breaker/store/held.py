@@ -36,8 +36,8 @@ class HeldSession:
             path = checkpoints.path_of(self._project, self._name)
             self._saved = self._files.enter_context(checkpoints.open_file(path))
         with self._noting_faults():
-            log = Path(files.prepare(self._project, journal.FOLDER), self._name + journal.SUFFIX)
-            self._journal = self._files.enter_context(files.open_log(str(log)))
+            log = files.prepare(self._project, journal.FOLDER) / (self._name + journal.SUFFIX)
+            self._journal = self._files.enter_context(files.open_log(log))
         if not (file := self._saved or self._journal):
             raise self.faults[-1]
         self.locked = lock.acquire(file)

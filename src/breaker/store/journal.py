@@ -24,28 +24,28 @@ def name_of(harness: str, session: str) -> str:
     return f"{harness}.{file_name(session)}"
 
 
-def path_of(project: Path, harness: str, session: str) -> str:
-    return os.path.join(files.locate(project, FOLDER), name_of(harness, session) + SUFFIX)
+def path_of(project: Path, harness: str, session: str) -> Path:
+    return files.locate(project, FOLDER) / (name_of(harness, session) + SUFFIX)
 
 
 def has_begun(project: Path, harness: str, session: str) -> bool:
     name = name_of(harness, session)
     return (
         checkpoints.path_of(project, name).exists()
-        or Path(state_folder(project), FOLDER, name + SUFFIX).exists()
+        or (state_folder(project) / FOLDER / (name + SUFFIX)).exists()
     )
 
 
-def paths(project: Path) -> list[str]:
+def paths(project: Path) -> list[Path]:
     """The project's journals, the one written last first."""
-    if not os.path.isdir(folder := files.locate(project, FOLDER)):
+    if not (folder := files.locate(project, FOLDER)).is_dir():
         return []
     entries = [entry for entry in os.scandir(folder) if entry.name.endswith(SUFFIX)]
     entries.sort(key=lambda entry: -entry.stat(follow_symlinks=False).st_mtime_ns)
-    return [entry.path for entry in entries if entry.is_file(follow_symlinks=False)]
+    return [Path(entry.path) for entry in entries if entry.is_file(follow_symlinks=False)]
 
 
-def read(path: str, start: int = 0) -> Iterator[Event]:
+def read(path: Path, start: int = 0) -> Iterator[Event]:
     """A journal's records. The first is `Opened`."""
     with files.open_file(path, os.O_RDONLY) as file:
         yield from _records(file, start)
@@ -55,9 +55,9 @@ def decode(lines: Iterable[bytes]) -> Iterator[Event]:
     return decode_all(lines, *KINDS, upgrade=format1.event)
 
 
-def peek(path: str, config: Config) -> Session:
+def peek(path: Path, config: Config) -> Session:
     """A session's state, for reading: no lock is taken and nothing is written."""
-    saved = files.read(str(checkpoints.path_of(Path(path).parents[2], Path(path).stem)))
+    saved = files.read(checkpoints.path_of(path.parents[2], path.stem))
     checkpoint = checkpoints.parse(saved or b"") or Checkpoint()
     with files.open_file(path, os.O_RDONLY) as file:
         catch_up(checkpoint, file, config)

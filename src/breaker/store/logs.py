@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -14,7 +13,7 @@ from breaker.model.records import compact
 from breaker.model.times import format_time
 from breaker.model.wording import quote
 from breaker.store import files
-from breaker.store.paths import user_folder
+from breaker.store.paths import make_user_folder, user_folder
 
 FORMAT = 1
 INCIDENTS = "incidents.jsonl"
@@ -40,7 +39,7 @@ def add_incidents(project: Path, harness: str, session: str, found: list[Inciden
         }
         for incident in found
     ]
-    _append(os.path.join(files.prepare(project), INCIDENTS), lines)
+    _append(files.prepare(project) / INCIDENTS, lines)
 
 
 def episode(incident: Incident) -> str:
@@ -50,7 +49,7 @@ def episode(incident: Incident) -> str:
 
 def incidents(project: Path) -> Iterator[dict[str, Any]]:
     """Newest first, read only as far as they are asked for."""
-    return _entries(os.path.join(files.locate(project), INCIDENTS))
+    return _entries(files.locate(project) / INCIDENTS)
 
 
 def explain(error: BaseException) -> str:
@@ -69,33 +68,27 @@ def add_error(project: Path, harness: str, session: str, error: BaseException, n
         return False
     entry = {"time": format_time(now), **entry}
     try:
-        _append_error(os.path.join(files.prepare(project), ERRORS), entry)
+        _append_error(files.prepare(project) / ERRORS, entry)
     except (OSError, BreakerError):
-        os.makedirs(user_folder(), 0o700, exist_ok=True)
-        _append_error(os.path.join(user_folder(), ERRORS), entry)
+        make_user_folder()
+        _append_error(user_folder() / ERRORS, entry)
     return True
 
 
 def errors(project: Path) -> list[dict[str, Any]]:
     """Newest first. Those that the project's folder could not take are in the user's."""
-    found = [
-        entry
-        for entry in _entries(os.path.join(user_folder(), ERRORS))
-        if entry.get("project") == str(project)
-    ]
+    found = [entry for entry in _entries(user_folder() / ERRORS) if entry.get("project") == str(project)]
     with contextlib.suppress(OSError, BreakerError):
-        found += [
-            entry for entry in _entries(os.path.join(files.locate(project), ERRORS)) if entry not in found
-        ]
+        found += [entry for entry in _entries(files.locate(project) / ERRORS) if entry not in found]
     return sorted(found, key=lambda entry: str(entry.get("time")), reverse=True)
 
 
-def _append_error(path: str, entry: dict[str, Any]) -> None:
+def _append_error(path: Path, entry: dict[str, Any]) -> None:
     if _append(path, [entry]) > _MAX_ERROR_BYTES:
         files.replace(path, _encode(list(_entries(path))[_ERRORS_KEPT - 1 :: -1]))
 
 
-def _append(path: str, entries: list[dict[str, Any]]) -> int:
+def _append(path: Path, entries: list[dict[str, Any]]) -> int:
     """Returns the log's size."""
     with files.open_log(path) as log:
         files.append(log, _encode(entries))
@@ -106,7 +99,7 @@ def _encode(entries: list[dict[str, Any]]) -> bytes:
     return "".join(compact(entry) + "\n" for entry in entries).encode()
 
 
-def _entries(path: str) -> Iterator[dict[str, Any]]:
+def _entries(path: Path) -> Iterator[dict[str, Any]]:
     for line in files.lines_backwards(path):
         try:
             entry = json.loads(line)

@@ -9,12 +9,19 @@ STATE = ".histori"
 _NAME_CHARS = frozenset("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_")
 
 
-def user_folder() -> str:
-    return os.environ.get("BREAKER_HOME") or os.path.join(os.path.expanduser("~"), STATE)
+def user_folder() -> Path:
+    return Path(os.environ.get("BREAKER_HOME") or Path.home() / STATE)
 
 
-def state_folder(project: Path) -> str:
-    return os.path.join(project, STATE)
+def make_user_folder(subfolder: str = "") -> Path:
+    """The user's folder or one in it, made private if it is new."""
+    for folder in (user_folder(), user_folder() / subfolder):
+        folder.mkdir(0o700, parents=True, exist_ok=True)
+    return folder
+
+
+def state_folder(project: Path) -> Path:
+    return project / STATE
 
 
 def find_project(launch_folder: str | Path) -> Path:
@@ -37,21 +44,21 @@ def find_checkout(launch_folder: str | Path) -> Path:
     start = Path(os.path.abspath(launch_folder))
     for folder in (start, *start.parents):
         state = state_folder(folder)
-        if _is_git_root(folder) or (os.path.isdir(state) and not is_users(state)):
+        if _is_git_root(folder) or (state.is_dir() and not is_users(state)):
             return folder
     return start
 
 
 def _is_git_root(folder: Path) -> bool:
     """An empty `.git` is none: sandboxes make those as mount points, even in the temporary folder."""
-    git = os.path.join(folder, ".git")
-    return os.path.isfile(git) or os.path.exists(os.path.join(git, "HEAD"))
+    git = folder / ".git"
+    return git.is_file() or (git / "HEAD").exists()
 
 
-def is_users(folder: str) -> bool:
+def is_users(folder: Path) -> bool:
     """Whether this is the user's own state folder, wherever `BREAKER_HOME` has put that."""
-    usual = os.path.join(os.path.expanduser("~"), STATE)
-    return any(os.path.exists(own) and os.path.samefile(folder, own) for own in {usual, user_folder()})
+    usual = Path.home() / STATE
+    return any(own.exists() and own.samefile(folder) for own in {usual, user_folder()})
 
 
 def file_name(untrusted: str) -> str:

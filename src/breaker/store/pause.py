@@ -34,7 +34,7 @@ def save(project: Path, pauses: Pauses) -> None:
 
 def _of_format_1(project: Path) -> Pauses:
     with suppress(BreakerError, OSError, *WRONG_SHAPE):
-        saved = json.loads(files.read(f"{files.locate(project)}/pause.json") or b"")
+        saved = json.loads(files.read(files.locate(project) / "pause.json") or b"")
         if saved["stamp"] == stamp(project):
             return {session: until and float(until) for session, until in saved["until"].items()}
     return {}

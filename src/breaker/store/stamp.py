@@ -5,7 +5,7 @@ from pathlib import Path
 
 from breaker.model.hashes import digest
 from breaker.store import files, lock
-from breaker.store.paths import user_folder
+from breaker.store.paths import make_user_folder, user_folder
 
 
 def stamp(project: Path) -> str:
@@ -13,9 +13,9 @@ def stamp(project: Path) -> str:
 
 
 def _key() -> str:
-    path = os.path.join(user_folder(), "key")
+    path = user_folder() / "key"
     if not (key := files.read(path)):
-        os.makedirs(user_folder(), 0o700, exist_ok=True)
+        make_user_folder()
         with files.open_log(path) as file:
             lock.acquire(file)
             if not (key := files.read(path)):

@@ -12,7 +12,7 @@ from breaker.store import files, format1, journal
 NAME = "summaries.jsonl"
 
 
-def of_journal(path: str, prices: Prices) -> Summary:
+def of_journal(path: Path, prices: Prices) -> Summary:
     """It holds no text. Its `session` is empty if the journal's first line is lost."""
     tally = Tally()
     for record in journal.read(path):
@@ -21,12 +21,12 @@ def of_journal(path: str, prices: Prices) -> Summary:
 
 
 def keep(project: Path, summary: Summary) -> None:
-    with files.open_log(str(Path(files.prepare(project), NAME))) as log:
+    with files.open_log(files.prepare(project) / NAME) as log:
         files.append(log, encode(summary))
         os.fsync(log.fileno())  # the journal is about to go
 
 
 def kept(project: Path) -> list[Summary]:
     """Oldest first."""
-    lines = files.lines_backwards(str(Path(files.locate(project), NAME)))
+    lines = files.lines_backwards(files.locate(project) / NAME)
     return list(decode_all(lines, Summary, upgrade=format1.summary))[::-1]

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from breaker.errors import BreakerError
-from breaker.store.paths import user_folder
+from breaker.store.paths import make_user_folder, user_folder
 
 NAME = "state.sqlite"
 _PATIENCE_SECONDS = 5
@@ -52,13 +52,13 @@ def _key(project: Path | None) -> bytes:
 
 
 def _path() -> Path:
-    return Path(user_folder(), NAME)
+    return user_folder() / NAME
 
 
 @contextmanager
 def _connection() -> Iterator[sqlite3.Connection]:
     if not (path := _path()).exists():
-        path.parent.mkdir(0o700, parents=True, exist_ok=True)
+        make_user_folder()
         path.touch(0o600)
     try:
         with closing(sqlite3.connect(path, _PATIENCE_SECONDS, isolation_level=None)) as database:

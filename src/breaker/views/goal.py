@@ -28,7 +28,7 @@ def describe(project: Path, now: float, session: str = "") -> tuple[str, Line]:
 
 
 def has_file(project: Path) -> bool:
-    return os.path.lexists(Path(files.locate(project), "goal.md"))
+    return os.path.lexists(files.locate(project) / "goal.md")
 
 
 def _origin(goal: Goal, now: float) -> str:

@@ -13,7 +13,7 @@ from breaker.install import doctor, invocation, plans, runtime, self_test
 from breaker.model import wording
 from breaker.model.config import Config
 from breaker.store import limits
-from breaker.views.steering import mode
+from breaker.views import mode
 
 PANEL = "Set up"
 

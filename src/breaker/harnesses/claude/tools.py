@@ -59,6 +59,8 @@ def result(call: Call, response: Any, *, is_error: bool = False) -> Result:
     """`response` is the text or the blocks that the model gets. Hooks get `is_error` apart, as `Errored`."""
 
     text = text_of(response)
+    if text.startswith(f"{REJECTED}PreToolUse:"):  # how the denial of a managed hook comes back
+        text = text.removeprefix(REJECTED)
     status = next((status for status, openings in _STATUSES if text.startswith(openings)), Status.OK)
     status = Status.FAILED if is_error and status == Status.OK else status
     if text.startswith("Exit code "):

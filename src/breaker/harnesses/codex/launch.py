@@ -1,15 +1,14 @@
 """Starting Codex under `breaker run`."""
 
-import hashlib
 import json
-import re
 from collections.abc import Mapping
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+from breaker.harnesses.codex import trust
 from breaker.harnesses.launcher import Launcher
-from breaker.harnesses.setup_protocol import Json
+from breaker.harnesses.setup_protocol import Json, Slot
 
 _HEADLESS = {"exec", "e", "review"}
 _ELSEWHERE = {"--cloud", "--remote"}
@@ -37,16 +36,12 @@ class CodexLauncher(Launcher):
     def hook_options(
         self, words: list[str], entries: Json, scratch: Path, *, installed: bool, plugin: bool
     ) -> list[str]:
-        """Our hooks, and trust in them alone, for this process. If installed ones run too, events count once."""
+        """Our hooks, and trust in them alone. If installed ones run too, events count once."""
         options, trusted = [], {}
         for event, group in entries.items():
             options += ["-c", f"hooks.{event}={_toml([group])}"]
-            name = re.sub(r"(?<!^)(?=[A-Z])", "_", event).lower()
-            for position, handler in enumerate(group["hooks"]):
-                identity = group | {"event_name": name, "hooks": [{"async": False} | handler]}
-                text = json.dumps(identity, sort_keys=True, separators=(",", ":"))
-                digest = hashlib.sha256(text.encode()).hexdigest()
-                trusted[f"{_SOURCE}:{name}:0:{position}"] = {"trusted_hash": f"sha256:{digest}"}
+            hashed = trust.trusted_hash({"hooks": {event: [group]}}, Slot(event, 0, 0))
+            trusted[f"{_SOURCE}:{trust.snake_case(event)}:0:0"] = {"trusted_hash": hashed}
         return [*options, "-c", f"hooks.state={_toml(trusted)}"]
 
     def transcripts(self, pid: int, env: Mapping[str, str], open_files: list[Path]) -> list[Path]:

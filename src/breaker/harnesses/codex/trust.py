@@ -24,7 +24,9 @@ def obstacles(checkout: Path, source: Source, ours: list[Slot]) -> list[str]:
         found.append("Codex does not trust this project yet. Start `codex` here and trust the folder.")
     settings = read_settings(source.file)
     states = [_state(config, source.file, slot) for slot in ours]
-    if [value_at(state, "trusted_hash") for state in states] != [_hash(settings, slot) for slot in ours]:
+    if [value_at(state, "trusted_hash") for state in states] != [
+        trusted_hash(settings, slot) for slot in ours
+    ]:
         found.append(
             'Codex does not trust these hooks yet. Start `codex`, review them and choose "Trust all".'
         )
@@ -36,19 +38,19 @@ def obstacles(checkout: Path, source: Source, ours: list[Slot]) -> list[str]:
 def _state(config: Json, file: Path, slot: Slot) -> Any:
     # Codex resolves links in the path of its own folder.
     spellings = file, file.parent.resolve() / file.name
-    keys = (f"{path}:{_snake(slot.event)}:{slot.group}:{slot.position}" for path in spellings)
+    keys = (f"{path}:{snake_case(slot.event)}:{slot.group}:{slot.position}" for path in spellings)
     return next(filter(None, (value_at(config, "hooks", "state", key) for key in keys)), None)
 
 
-def _hash(settings: Json, slot: Slot) -> str:
+def trusted_hash(settings: Json, slot: Slot) -> str:
     group = settings["hooks"][slot.event][slot.group]
     handler = group["hooks"][slot.position] if "hooks" in group else group
     fields = {"async": False} | {key: handler.get(key) for key in ("command", "timeout", "type")}
     matcher = {} if group.get("matcher") is None else {"matcher": group["matcher"]}
-    identity = {"event_name": _snake(slot.event), "hooks": [fields], **matcher}
+    identity = {"event_name": snake_case(slot.event), "hooks": [fields], **matcher}
     text = json.dumps(identity, sort_keys=True, separators=(",", ":"))
     return f"sha256:{hashlib.sha256(text.encode()).hexdigest()}"
 
 
-def _snake(event: str) -> str:
+def snake_case(event: str) -> str:
     return re.sub(r"(?<!^)(?=[A-Z])", "_", event).lower()

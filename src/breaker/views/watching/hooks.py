@@ -10,11 +10,11 @@ from breaker.views.layout import Line
 from breaker.views.times import ago
 
 
-def describe(project: Path, journals: list[str], now: float) -> list[Line]:
+def describe(project: Path, journals: list[Path], now: float) -> list[Line]:
     """`journals` are the project's, the latest first."""
     here = find_checkout(Path.cwd())
     checkout = here if main_checkout(here) == project else project
-    latest = {Path(path).name.partition(".")[0]: path for path in reversed(journals)}
+    latest = {path.name.partition(".")[0]: path for path in reversed(journals)}
     lines = []
     for harness in NAMES:
         ran = f"last ran {ago(last_activity(latest[harness]), now)}" if harness in latest else ""

@@ -107,11 +107,11 @@ def _incidents(project: Path, now: float, session_id: str) -> list[Line]:
 
 def _handoff(project: Path, now: float) -> list[Line]:
     names = handoffs.names(project)
-    at = Path(files.locate(project, handoffs.FOLDER), names[0]).stat().st_mtime if names else 0
+    at = (files.locate(project, handoffs.FOLDER) / names[0]).stat().st_mtime if names else 0
     return [Line(f"written {ago(at, now)}; `breaker handoff latest` shows it")] if now - at < _DAY else []
 
 
-def _session(project: Path, journals: list[str], config: Config, now: float) -> list[Line]:
+def _session(project: Path, journals: list[Path], config: Config, now: float) -> list[Line]:
     if not (seen := glance.latest(journals, config)):
         return [Line("none yet", tone=Tone.QUIET)]
     return session.describe(project, seen, short_id(seen.id), config, now)
