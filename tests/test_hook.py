@@ -156,7 +156,7 @@ def test_a_project_that_cannot_be_written(machine):
     assert not fail(agent)
     machine.configure_user(preset="unattended")
     assert fail(agent, 2).denied
-    assert "Not a directory" in errors(machine)[0]
+    assert ".histori" in errors(machine)[0]
 
 
 def obey_file_modes():

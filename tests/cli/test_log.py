@@ -16,7 +16,7 @@ def night(cli, machine):
     loop(cli.session(FIRST))
     cli.now += 5 * 3600
     other = cli.session(SECOND)
-    other.spend(cache_read_input_tokens=800_000_000)
+    other.spend(cache_read_input_tokens=1_200_000_000)
     other.bash("ls")
 
 

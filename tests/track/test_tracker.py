@@ -27,7 +27,7 @@ def fail(tracker):
 
 
 def calls_counted(machine):
-    project = str(machine.project)
+    project = machine.project
     return journal.peek(journal.paths(project)[0], config.load(project)).calls
 
 

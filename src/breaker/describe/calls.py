@@ -23,7 +23,6 @@ _PATCH_HEADERS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ")
 
 def shell_call(tool: str, command: str, *, cwd: str = "", id: str = "") -> Call:
     """A command line, which may read, search, edit, wait or run something."""
-
     command = command.strip()
     does = effects(command)
     # After `cd x && ...` the harness reports x as the folder, and the same call must stay the same.

@@ -70,7 +70,6 @@ def _agrees(step: Step, later: list[Step], event: Attempted) -> bool:
 
 
 def _finding(agent: Agent, call: Call, calls: list[int], what: str) -> Finding:
-
     history = agent.history
     last = history.last(call)
     return Finding(

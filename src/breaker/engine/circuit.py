@@ -49,10 +49,15 @@ def halt_is_over(session: Session, event: Event, config: Config) -> bool:
     )
 
 
+def spent_budget(session: Session, event: Event, config: Config) -> str:
+    """Which budget is spent, as a sentence; empty if none is."""
+    return next((found.fact for _, found in detectors.run(detectors.BUDGETS, session, event, config)), "")
+
+
 def _still_applies(halt: Incident, session: Session, event: Event, config: Config) -> bool:
     if config.paused or config.mode != Mode.BRAKE or not config.enabled(halt.detector):
         return False
-    return halt.scope == Scope.LOOP or any(detectors.run(detectors.BUDGETS, session, event, config))
+    return halt.scope == Scope.LOOP or bool(spent_budget(session, event, config))
 
 
 def _act(

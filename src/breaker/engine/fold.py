@@ -34,7 +34,7 @@ def fold(session: Session, events: Iterable[Event], config: Config) -> tuple[Ver
             if circuit.halt_is_over(session, event, config):
                 record(Lifted(at=event.at))
             if halt := circuit.holding_halt(session, event, config):
-                _hold(verdict, halt)
+                _hold(verdict, halt, circuit.spent_budget(session, event, config))
                 if isinstance(event, Attempted) and event.deniable:
                     record(Held(at=event.at, agent=event.agent))
             elif not config.paused:
@@ -46,7 +46,6 @@ def fold(session: Session, events: Iterable[Event], config: Config) -> tuple[Ver
 
 
 def _announce(verdict: Verdict, incident: Incident) -> None:
-
     verdict.incidents.append(incident)
     verdict.escalate(incident.action, incident.reason)
     verdict.notices.append(for_person(incident))
@@ -57,10 +56,9 @@ def _announce(verdict: Verdict, incident: Incident) -> None:
         verdict.halt, verdict.alert = incident, "breaker halted the agent"
 
 
-def _hold(verdict: Verdict, halt: Incident) -> None:
-
+def _hold(verdict: Verdict, halt: Incident, fact: str) -> None:
     if verdict.action != Action.HALT:
-        reason, notice = still_halted(halt)
+        reason, notice = still_halted(halt, fact)
         verdict.escalate(Action.HALT, reason)
         verdict.halt = halt
         verdict.notices.append(notice)

@@ -34,9 +34,10 @@ def for_person(incident: Incident) -> str:
     return f"breaker {done} ({_name(incident)}): {incident.fact} {_WAYS_ON[incident.scope]}"
 
 
-def still_halted(halt: Incident) -> tuple[str, str]:
+def still_halted(halt: Incident, fact: str = "") -> tuple[str, str]:
     """For the model, and for the person."""
     reason = f"breaker halted this turn at call {halt.call} ({_name(halt)}), and the halt still holds."
+    reason = f"{reason} {fact}".rstrip()
     return reason, f"{reason} {_WAYS_ON[halt.scope]}"
 
 

@@ -40,7 +40,6 @@ def on_event(context: Context) -> None:
 
 
 def _prune(project: Path, path: Path, oldest_kept: float, config: Config) -> bool:
-
     checkpoint = checkpoints.path_of(project, path.stem)
     with checkpoints.open_file(checkpoint) as file:
         # A hook holds the lock while it writes, as this process does for its own session.

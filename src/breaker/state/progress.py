@@ -14,7 +14,6 @@ _MAX_THINKING_SECONDS = 300
 
 def record(history: History, event: Finished, attempt: PendingCall, config: Config) -> bool:
     """Take in a result, and say whether it makes up for earlier denials."""
-
     call, result = event.call, event.result
     if attempt.at >= history.last_at:
         history.reply_at = call.number

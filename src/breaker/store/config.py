@@ -141,7 +141,6 @@ def parse_value(text: str) -> Any:
 
 def _why_invalid(text: str, path: Path, error: Exception) -> str:
     """The splicer knows a comment or a trailing comma, where `json` says only what it expected."""
-
     try:
         Document(text, str(path)).forbid_comments("a config file cannot have comments")
     except BreakerError as fault:

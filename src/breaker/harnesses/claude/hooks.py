@@ -112,13 +112,11 @@ def _scheduled(schedules: list[Any], now: float) -> list[events.Event]:
 
 
 def _call(entry: Payload, payload: Payload) -> Call:
-
     arguments = entry.get("tool_input") or {}
     return tools.call(entry["tool_name"], arguments, payload.get("cwd", ""), entry.get("tool_use_id", ""))
 
 
 def _finished(entry: Payload, payload: Payload, now: float, agent: str) -> events.Finished:
-
     call = _call(entry, payload)
     return events.Finished(
         at=now, agent=agent, call=call, result=tools.result(call, entry.get("tool_response"))

@@ -57,7 +57,6 @@ def call(tool: str, arguments: Any, cwd: str, id: str) -> Call:
 
 def result(call: Call, response: Any, *, is_error: bool = False) -> Result:
     """`response` is the text or the blocks that the model gets. Hooks get `is_error` apart, as `Errored`."""
-
     text = text_of(response)
     if text.startswith(f"{REJECTED}PreToolUse:"):  # how the denial of a managed hook comes back
         text = text.removeprefix(REJECTED)

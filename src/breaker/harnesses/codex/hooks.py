@@ -102,13 +102,11 @@ def _events(payload: Payload, rollout: str) -> list[events.Event]:
 
 
 def _call(payload: Payload) -> Call:
-
     call_id = payload.get("parent_tool_use_id") or payload["tool_use_id"]
     return tools.call(payload["tool_name"], payload.get("tool_input") or {}, payload["cwd"], call_id)
 
 
 def _finished(payload: Payload, rollout: str) -> events.Finished:
-
     call = _call(payload)
     exit_code = outcomes.exit_code(rollout, call.id) if payload["tool_name"] == "Bash" else None
     return events.Finished(call=call, result=tools.result(call, payload.get("tool_response"), exit_code))
@@ -116,7 +114,6 @@ def _finished(payload: Payload, rollout: str) -> events.Finished:
 
 def _unreported(payload: Payload, rollout: str) -> list[events.Event]:
     """The results of patches and MCP calls that failed, for which no hook fires."""
-
     found: list[events.Event] = []
     lines = outcomes.last_lines(rollout)
     if (failure := outcomes.failed_patch(lines)) and failure[0]:

@@ -44,7 +44,6 @@ def call(tool: str, arguments: Any, cwd: str, id: str) -> Call:
 
 def result(call: Call, response: Any, exit_code: int | None = None) -> Result:
     """`response` is a hook's `tool_response` or a rollout's output. Pass `exit_code` where it is known."""
-
     failed = bool(exit_code)
     if isinstance(response, dict) and "content" in response:
         response, failed = response["content"], failed or bool(response.get("isError"))

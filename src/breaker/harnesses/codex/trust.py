@@ -24,9 +24,8 @@ def obstacles(checkout: Path, source: Source, ours: list[Slot]) -> list[str]:
         found.append("Codex does not trust this project yet. Start `codex` here and trust the folder.")
     settings = read_settings(source.file)
     states = [_state(config, source.file, slot) for slot in ours]
-    if [value_at(state, "trusted_hash") for state in states] != [
-        trusted_hash(settings, slot) for slot in ours
-    ]:
+    hashes = [trusted_hash(settings, slot) for slot in ours]
+    if [value_at(state, "trusted_hash") for state in states] != hashes:
         found.append(
             'Codex does not trust these hooks yet. Start `codex`, review them and choose "Trust all".'
         )

@@ -40,7 +40,6 @@ def call(tool: str, arguments: Any, cwd: str) -> Call:
 
 
 def result(call: Call, response: dict[str, Any]) -> Result:
-
     text = text_of(response.get("text_result_for_llm"))
     status = _STATUSES.get(response.get("result_type", ""), Status.FAILED)
     # A command that fails is a success to Copilot, and the id of its shell counts up.

@@ -33,7 +33,6 @@ def call(tool: str, arguments: Any, cwd: str, id: str) -> Call:
 
 def result(call: Call, output: object) -> Result:
     """`output` is JSON in a string."""
-
     text = text_of(output)
     try:
         fields = json.loads(text)
@@ -47,7 +46,6 @@ def result(call: Call, output: object) -> Result:
 
 
 def failure(call: Call, message: object, kind: object) -> Result:
-
     return summarise(call, text_of(message), Status.BLOCKED if kind == "permission_denied" else Status.FAILED)
 
 

@@ -41,7 +41,6 @@ def call(tool: str, arguments: Any, cwd: str) -> Call:
 
 
 def result(call: Call, response: dict[str, Any]) -> Result:
-
     text = text_of(response.get("llmContent"))
     text = text.removeprefix("<untrusted_context>\n").removesuffix("\n</untrusted_context>")
     failed = bool(response.get("error"))
