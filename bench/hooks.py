@@ -23,7 +23,8 @@ from breaker import hook
 from breaker.install import runtime
 from breaker.store import logs
 from tests.support.claude import ClaudeSession
-from tests.support.machine import REPO, Machine
+from tests.support.machine import Machine
+from tests.support.outside import REPO
 from tests.support.plugin import hook_command
 
 NODE = shutil.which("node") or sys.exit("This benchmark needs Node.js on PATH.")

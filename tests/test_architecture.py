@@ -7,7 +7,7 @@ from graphlib import TopologicalSorter
 import pytest
 
 from breaker.harnesses import NAMES
-from tests.support.machine import REPO
+from tests.support.outside import REPO
 
 SOURCE = REPO / "src" / "breaker"
 

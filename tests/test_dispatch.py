@@ -10,7 +10,7 @@ import pytest
 
 from breaker.store import calm
 from tests.support.claude import HOOK, ClaudeSession
-from tests.support.machine import REPO
+from tests.support.outside import REPO
 
 SHELLS = [shell for shell in ("dash", "bash", "zsh") if shutil.which(shell, path=os.defpath)] or ["sh"]
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell")

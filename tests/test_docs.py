@@ -7,7 +7,7 @@ import pytest
 from breaker.commands import NAMES
 from breaker.model.config import SETTINGS
 from breaker.store import config
-from tests.support.machine import REPO
+from tests.support.outside import REPO
 
 PAGES = [REPO / "README.md", REPO / "demo" / "README.md", *sorted((REPO / "docs").glob("*.md"))]
 

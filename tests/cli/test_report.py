@@ -9,7 +9,7 @@ import pytest
 from breaker.audit.periods import spend_over_time
 from breaker.spend.summary import SLOT_SECONDS, Summary
 from tests.support.history import PastClaude, learn, undated
-from tests.support.machine import OUTER_ENV
+from tests.support.outside import OUTER_ENV
 from tests.support.screens import SECOND, START, loop
 
 ATTACK = '<img src=x onerror="document.title=1"></table><script>document.title=2</script>'

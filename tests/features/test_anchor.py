@@ -132,8 +132,8 @@ def test_a_session_without_an_id_pins_nothing(machine):
 
 
 def test_a_compaction_that_a_subagents_hook_finds_brings_the_goal_to_the_main_agent(machine):
-    session, project = begin(machine), str(machine.project)
-    found = Request(harness="claude", session="one", folder=project, agent="a1", events=[Compacted()])
+    session, project = begin(machine), machine.project
+    found = Request(harness="claude", session="one", folder=str(project), agent="a1", events=[Compacted()])
     assert handle(project, found, time.time()).verdict.context == []
     assert GOAL in session.bash("ls", "a").context
 

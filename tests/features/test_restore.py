@@ -63,9 +63,7 @@ def test_the_file_that_the_nudge_names_is_found_however_it_was_written(agent):
 
 
 def test_one_saved_through_mcp_belongs_to_the_session_that_called(agent, machine):
-    saved = handoffs.save(
-        str(machine.project), {"Goal": "g", "Status": "s", "Next steps": ["n"]}, time.time()
-    )
+    saved = handoffs.save(machine.project, {"Goal": "g", "Status": "s", "Next steps": ["n"]}, time.time())
     agent.call(
         "mcp__breaker__take_break", [{"type": "text", "text": f"Saved {saved.relative_path}"}], goal="g"
     )

@@ -11,7 +11,7 @@ import pytest
 from breaker import __version__
 from breaker.harnesses import presence
 from tests.support.claude import ClaudeSession
-from tests.support.machine import OUTER_ENV, REPO
+from tests.support.outside import OUTER_ENV, REPO
 from tests.support.settings import brakes, hooks_file, installed_command, tree
 
 PIP = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]

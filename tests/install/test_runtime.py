@@ -11,7 +11,7 @@ from breaker import __version__
 from breaker.harnesses import NAMES, hook_entries, presence
 from breaker.install import runtime, self_test
 from tests.support.claude import ClaudeSession
-from tests.support.machine import OUTER_ENV, REPO
+from tests.support.outside import OUTER_ENV, REPO
 from tests.support.settings import brakes, hooks_file, init, installed_command, put
 
 SHELLS = [[path] for name in ("dash", "bash", "zsh") if (path := shutil.which(name))]

@@ -10,7 +10,7 @@ from breaker.install.plugins import is_enabled
 from breaker.plugin.commands import COMMANDS
 from tests.support import plugin
 from tests.support.claude import ClaudeSession
-from tests.support.machine import REPO
+from tests.support.outside import REPO
 
 
 @pytest.fixture

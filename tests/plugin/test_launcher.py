@@ -10,7 +10,7 @@ import pytest
 from breaker.plugin.commands import COMMANDS
 from tests.support import plugin
 from tests.support.claude import ClaudeSession
-from tests.support.machine import REPO
+from tests.support.outside import REPO
 
 FAILURE = "Exit code 2\nmake: *** No targets.  Stop."
 

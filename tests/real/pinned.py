@@ -6,7 +6,7 @@ import socket
 import subprocess
 from pathlib import Path
 
-from tests.support.machine import OUTER_ENV, REPO
+from tests.support.outside import OUTER_ENV, REPO
 
 MANIFEST = Path(__file__).with_name("package.json")
 FOLDER = REPO / (OUTER_ENV.get("BREAKER_TEST_HARNESSES") or ".harnesses")

@@ -8,7 +8,7 @@ from tests.real.pinned import binary
 from tests.real.programs import CLAUDE, CODEX, CODEX_CODE_MODE
 from tests.real.steps import Reply, Shell, Spawn, Usage
 from tests.real.work import init
-from tests.support.machine import OUTER_ENV
+from tests.support.outside import OUTER_ENV
 
 pytestmark = pytest.mark.real
 

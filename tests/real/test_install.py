@@ -9,7 +9,7 @@ from breaker.install import doctor, runtime
 from tests.real import pinned
 from tests.real.programs import CLAUDE, CODEX, COPILOT, GEMINI
 from tests.real.steps import Read, Shell
-from tests.support.machine import REPO
+from tests.support.outside import REPO
 from tests.support.settings import hooks_file, init, put, uninstall
 
 pytestmark = pytest.mark.real

@@ -10,7 +10,7 @@ from tests.real.programs import CLAUDE, CODEX
 from tests.real.steps import Reply, Shell, Usage, Write
 from tests.real.test_install import codex_hooks
 from tests.support import plugin
-from tests.support.machine import REPO
+from tests.support.outside import REPO
 
 pytestmark = pytest.mark.real
 

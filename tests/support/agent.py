@@ -2,7 +2,7 @@
 
 import sys
 
-from tests.support.machine import REPO
+from tests.support.outside import REPO
 
 _PRELUDE = f"""
 import os, pathlib, signal, subprocess, sys, time, types

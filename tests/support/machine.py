@@ -9,10 +9,6 @@ from unittest import mock
 
 from breaker.store import limits
 
-REPO = Path(__file__).parents[2]
-OUTER_ENV = dict(os.environ)
-"""The environment that pytest started in, for finding harnesses and reaching a package index."""
-
 
 class Machine:
     def __init__(self, root):

@@ -2,7 +2,7 @@
 
 import json
 
-from tests.support.machine import REPO
+from tests.support.outside import REPO
 
 HARNESSES = "codex", "gemini", "copilot", "cursor"
 

@@ -3,7 +3,7 @@
 import json
 import shutil
 
-from tests.support.machine import REPO
+from tests.support.outside import REPO
 
 SHIPPED = (".agents", ".claude-plugin", ".codex-plugin", "plugin", "src")
 

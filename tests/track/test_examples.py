@@ -2,7 +2,7 @@ import re
 import sys
 from pathlib import Path
 
-from tests.support.machine import REPO
+from tests.support.outside import REPO
 
 
 def test_the_examples_in_the_docs_print_what_they_say(machine):
