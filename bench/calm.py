@@ -14,18 +14,26 @@ from breaker.model.events import Attempted, Finished, Prompted
 from breaker.state.session import Session
 
 CONFIG = resolve({"preset": "unattended"})
+BACKGROUND_SECONDS = 0.2
 
 
 def follow(path: str) -> Counter[str]:
-    """A call waits if either of its hooks does. Those of one reply are taken to come one by one."""
+    """A call waits if either of its hooks finds the session not calm, or both tickets out."""
     session, counts, waited = Session(), Counter[str](), set()
     calm = [False, False]  # as of the last two hooks: the earlier one holds while the later is handled
+    tickets, previous = [0.0, 0.0], None  # when each was taken
     for event in Transcript(path).events():
         verdict, _ = fold(session, [event], CONFIG)
         if isinstance(event, Attempted | Finished):
             counts["calls"] += isinstance(event, Attempted)
-            if not calm[-1]:
+            if isinstance(event, Finished) and isinstance(previous, Finished):
+                pass  # the results of one reply share a hook
+            elif calm[-1] and abs(event.at - tickets[0]) > BACKGROUND_SECONDS:
+                tickets = [tickets[1], event.at]
+            else:
                 waited.add((event.agent, event.call.number))
+                tickets = [0.0, 0.0]
+            previous = event
             if verdict.stops_call:
                 counts["brakes"] += 1
                 counts["late"] += any(calm)
