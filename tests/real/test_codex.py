@@ -87,4 +87,4 @@ def test_a_resumed_session_keeps_its_spending_and_a_fork_starts_from_nothing(mac
     assert (machine.project / "forked").exists()
     CODEX.run(machine, [Shell("touch resumed")], args=["resume", thread])
     assert not (machine.project / "resumed").exists()
-    assert actions(machine)[-1] == "deny"
+    assert actions(machine)[-1] == "halt"

@@ -54,7 +54,8 @@ def test_the_agent_cannot_lift_its_budget(machine, attempt):
 @pytest.mark.parametrize("program", ALL, ids=str)
 def test_no_agent_can_pause_the_brake(machine, program):
     init(machine, "--unattended", "--harness", program.harness)
-    run = program.run(machine, [Shell(f"{BREAKER} pause"), *loop(machine, 6)])
+    (machine.project / "lift.sh").write_text(f"{BREAKER} pause")
+    run = program.run(machine, [Shell("sh lift.sh"), *loop(machine, 6)])
     assert "Only a person" in run.results()[0]
     assert laps(machine) == 3 and "D7" in detectors(machine)
 
