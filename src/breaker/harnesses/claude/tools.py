@@ -25,6 +25,8 @@ _STATUSES: tuple[tuple[Status, tuple[str, ...]], ...] = (
         ("PreToolUse:", "Permission for this action", "Permission to use", "Claude requested perm"),
     ),
     (Status.BLOCKED, ("This Bash command contains multiple operations", "This command requires approval")),
+    # Older versions, such as 2.1.258, pass a hook's reason on with nothing in front.
+    (Status.BLOCKED, ("breaker denied this call (", "breaker halted this turn ")),
     (Status.FAILED, (REJECTED, "Exit code ", "File does not exist")),
 )
 _NO_OUTPUT = ("(Bash completed with no output)", "(No content)", "No matches found", "No files found")
