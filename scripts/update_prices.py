@@ -4,7 +4,7 @@ pip install --upgrade genai-prices && python scripts/update_prices.py
 """
 
 from collections.abc import Iterator
-from datetime import date
+from datetime import UTC, date, datetime
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ from genai_prices import types
 from genai_prices.data import providers
 
 from breaker.spend import price_table
-from breaker.spend.prices import spellings
+from breaker.spend.prices import USUAL_TIERS, spellings
 
 # The makers of the models that coding agents run on. Resellers' prices are left to the `prices` setting.
 MAKERS = ("anthropic", "openai", "google", "x-ai", "deepseek", "moonshotai", "zai", "minimax", "mistral")
@@ -34,6 +34,11 @@ DATE = "{date}"
 TABLE = """
 {lines}
 """
+
+TIERS = {{
+{tiers}
+}}
+"""What a tier multiplies a model's prices by, where that is not the usual factor."""
 '''
 
 
@@ -74,7 +79,26 @@ def at_size(price: Any, tokens: int) -> Any:
     return next((tier.price for tier in reversed(price.tiers) if tokens > tier.start), price.base)
 
 
-def lines() -> Iterator[str]:
+def unusual_tiers(name: str, model: Any) -> Iterator[str]:
+    """Today's prices of each tier, as a factor of today's standard ones."""
+    today = date.today()
+    standard = at_size(model.get_prices(datetime.now(UTC)).input_mtok, 0)
+    factors = {}
+    for variant in sorted(model.price_variants or [], key=first_day):
+        tier = variant.when.get("speed") or variant.when.get("service_tier")
+        if tier in USUAL_TIERS and variant.prices.input_mtok and first_day(variant) <= today:
+            factors[tier] = round(float(at_size(variant.prices.input_mtok, 0) / standard), 2)
+    for tier, factor in factors.items():
+        if factor != USUAL_TIERS[tier]:
+            yield f'    "{name} {tier}": {factor},'
+
+
+def first_day(variant: Any) -> date:
+    return getattr(variant.constraint, "start_date", date.min)
+
+
+def models() -> Iterator[tuple[list[str], Any]]:
+    """Each model that has prices, with its names."""
     taken: set[str] = set()
     for maker in MAKERS:
         provider = next(provider for provider in providers if provider.id == maker)
@@ -92,10 +116,15 @@ def lines() -> Iterator[str]:
                 if forms and not floating and forms[0] not in taken and forms[-1] not in own:
                     own.append(forms[0])
                     taken.add(forms[0])
-            if own and (found := list(rates(model))):
-                yield f" {' '.join(own)} = {' '.join(found)}"
+            if own and any(rates(model)):
+                yield own, model
 
 
 if __name__ == "__main__":
-    text = TEMPLATE.format(version=version("genai-prices"), date=date.today(), lines="\n".join(lines()))
+    text = TEMPLATE.format(
+        version=version("genai-prices"),
+        date=date.today(),
+        lines="\n".join(f" {' '.join(own)} = {' '.join(rates(model))}" for own, model in models()),
+        tiers="\n".join(line for own, model in models() for line in unusual_tiers(own[0], model)),
+    )
     Path(price_table.__file__).write_text(text, encoding="utf-8")

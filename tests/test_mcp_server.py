@@ -88,3 +88,10 @@ def test_without_the_extra_it_gives_the_install_command(machine):
     done = machine.run(sys.executable, "-c", code, "mcp")
     assert (done.returncode, done.stdout) == (1, "")
     assert "install" in done.stderr and "[mcp]" in done.stderr
+
+
+def test_reported_tokens_count_against_the_budget(machine):
+    machine.configure(mode="brake", budget={"sessionUsd": 1.5})
+    dollar = FAILURE | {"input_tokens": 100_000, "cache_read": 400_000, "output_tokens": 10_000}
+    _, recorded = talk(machine, ("record_event", dollar), ("record_event", dollar))
+    assert [result.structured_content["verdict"] for result in recorded] == ["pass", "halt"]

@@ -76,10 +76,23 @@ def record_event(
     kind: Kind | None = None,
     path: Annotated[str | None, Field(description="The file that the call read or changed.")] = None,
     exit_code: int | None = None,
+    input_tokens: Annotated[
+        Count, Field(description="Uncached input of the request that made the call. Give each request once.")
+    ] = 0,
+    output_tokens: Count = 0,
+    cache_read: Count = 0,
+    cache_write: Count = 0,
     project: Project = None,
 ) -> Assessment:
     """Report a finished tool call, only where breaker's hooks do not run. On the verdict `halt`, stop."""
     tracker = Tracker(session_id, model, project=_folder(project))
+    if input_tokens or output_tokens or cache_read or cache_write:
+        tracker.spend(
+            input_tokens=input_tokens,
+            output_tokens=output_tokens,
+            cache_read=cache_read,
+            cache_write=cache_write,
+        )
     return tracker.record(tool, ok, args, output, kind, path, exit_code, context_tokens)
 
 

@@ -106,7 +106,11 @@ class Spent(Event):
     said_chars: int = 0
     """Characters of answers and tool arguments."""
     summed: bool = False
-    """These are the counts of several requests, and so say nothing of the context's size."""
+    """These are the counts of several requests or of a side request, and so are not the context's size."""
+    tier: str = ""
+    """fast, ultrafast or flex; empty for the standard one."""
+    regional: bool = False
+    """It was kept within one region, at a surcharge."""
     past_turn: bool = False
     """Found only after its turn was over."""
 
@@ -116,6 +120,22 @@ class SpentElsewhere(Event):
     """What other sessions have spent of a cap that this one shares."""
 
     run_usd: float = 0.0
+
+
+@dataclass
+class PlanWindow:
+    """One of a subscription's usage limits."""
+
+    minutes: int
+    percent: float
+    resets_at: float = 0.0
+
+
+@dataclass(kw_only=True)
+class PlanUsed(Event):
+    """How much of the subscription's limits the account has used, in all its sessions."""
+
+    windows: list[PlanWindow] = field(default_factory=list)
 
 
 @dataclass(kw_only=True)

@@ -16,6 +16,8 @@ class Tokens:
     """The part of `cache_write` that is kept for an hour."""
     thinking: int = 0
     """The part of `output` that was thinking."""
+    web_searches: int = 0
+    """No tokens, but billed with them."""
 
     @property
     def prompt(self) -> int:

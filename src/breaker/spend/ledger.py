@@ -1,11 +1,11 @@
 """Tokens and dollars of a session and its subagents, with each message counted once."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from breaker.model.config import Prices
 from breaker.model.events import Spent
 from breaker.model.tokens import Tokens
-from breaker.spend.prices import cautious_cost, cost
+from breaker.spend.prices import cautious_cost, cost_of
 
 _OPEN_MESSAGES = 16
 _OPEN_AGENTS = 32
@@ -62,7 +62,7 @@ class Ledger:
             self._remember(spent, whole)
         self.tokens += added
         if added:
-            old, new = (cost(spent.model, tokens, prices, spent.at) for tokens in (counted, whole))
+            old, new = (cost_of(replace(spent, tokens=tokens), prices) for tokens in (counted, whole))
             if old is not None and new is not None:
                 self.usd += new - old
             else:

@@ -8,7 +8,7 @@ million tokens of input, output, cache reads, cache writes and 1-hour cache writ
 because that costs a hook next to nothing to load.
 """
 
-DATE = "2027-01-02"
+DATE = "2027-01-04"
 
 TABLE = """
  claude-2 claude-v2 = ,0,8,24,8,8,8
@@ -295,3 +295,16 @@ TABLE = """
  zai-glm-5-3-flash = ,0,0.15,0.5,0.03,0.15,0.15
  zai-glm-5-4 = ,0,1.4,4.4,0.14,1.4,1.4
 """
+
+TIERS = {
+    "gpt-4-1 fast": 1.75,
+    "gpt-4-1-mini fast": 1.75,
+    "gpt-4o fast": 1.7,
+    "gpt-4o-2024-05-13 fast": 1.75,
+    "gpt-4o-mini fast": 1.67,
+    "gpt-5-mini fast": 1.8,
+    "gpt-5-5 fast": 2.5,
+    "o3 fast": 1.75,
+    "o4-mini fast": 1.82,
+}
+"""What a tier multiplies a model's prices by, where that is not the usual factor."""

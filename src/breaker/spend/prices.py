@@ -3,9 +3,10 @@
 from functools import cache
 
 from breaker.model.config import Prices
+from breaker.model.events import Spent
 from breaker.model.times import format_time
 from breaker.model.tokens import Tokens
-from breaker.spend.price_table import DATE, TABLE
+from breaker.spend.price_table import DATE, TABLE, TIERS
 
 Rate = tuple[str, int, list[float]]
 """From which day and above which prompt size, and the five prices in the order of `cost`."""
@@ -15,13 +16,31 @@ CAUTIOUS = {"input": 10, "output": 50, "cacheRead": 1, "cacheWrite": 12.5}
 """What budgets take for a model with no known price: a little above today's dearest coding models."""
 CAUTIOUS_IN_WORDS = "$10 per million input tokens, $1 if cached, and $50 per million of output"
 
+USUAL_TIERS = {"fast": 2.0, "ultrafast": 3.0, "flex": 0.5}
+"""What a tier multiplies the prices by, for a model that `TIERS` does not list."""
+_RETIRED_TIERS = {"claude-opus-4-6 fast": 6.0, "claude-opus-4-7 fast": 6.0}
+"""Old transcripts have these, and the table's source no longer does."""
+_REGIONAL = 1.1
+_WEB_SEARCH_USD = 0.01
+
+
+def cost_of(spent: Spent, prices: Prices) -> float | None:
+    """All that a message was billed for, or None for a model with no known price.
+
+    For the dollars of a part of it, pass a copy with other `tokens`.
+    """
+    usd = cost(spent.model, spent.tokens, prices, spent.at)
+    if usd is None:
+        return None
+    return usd * _surcharge(spent) + spent.tokens.web_searches * _WEB_SEARCH_USD
+
 
 def cautious_cost(tokens: Tokens) -> float:
-    return cost("", tokens, {"": CAUTIOUS}) or 0.0
+    return cost_of(Spent(tokens=tokens), {"": CAUTIOUS}) or 0.0
 
 
 def cost(model: str, tokens: Tokens, overrides: Prices, at: float = 0.0) -> float | None:
-    """The dollars of one message, or None for a model with no known price.
+    """The dollars of one message's tokens at the standard tier, or None for a model with no known price.
 
     `at` chooses the prices of that day; without it, those of the table's day hold.
     """
@@ -33,6 +52,7 @@ def cost(model: str, tokens: Tokens, overrides: Prices, at: float = 0.0) -> floa
     return sum(count * price for count, price in zip(counts, prices, strict=True)) / 1e6
 
 
+@cache
 def public_name(model: str) -> str | None:
     """The model's name in the table, which holds nothing of an account or a deployment."""
     for name in spellings(model):
@@ -55,6 +75,14 @@ def spellings(model: str) -> list[str]:
         if name[-length:].startswith("-20") and len(digits) == 8 and digits.isdigit():
             return [name, name[:-length]]
     return [name]
+
+
+def _surcharge(spent: Spent) -> float:
+    factor = _REGIONAL if spent.regional else 1.0
+    if spent.tier:
+        key = f"{public_name(spent.model)} {spent.tier}"
+        factor *= TIERS.get(key) or _RETIRED_TIERS.get(key) or USUAL_TIERS.get(spent.tier, 1.0)
+    return factor
 
 
 def _own_prices(model: str, overrides: Prices) -> list[float] | None:

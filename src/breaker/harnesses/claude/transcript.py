@@ -19,6 +19,8 @@ from breaker.model.tokens import Tokens, token_count
 
 # User lines that Claude Code writes itself, and for which it fires no prompt hook.
 _NOT_PROMPTS = ("<local-command-", "<command-name>", "<bash-", "<system-reminder>", "[Request interrupted")
+_END_BYTES = 2000
+"""A web search's count follows its results, this near to the end of the line."""
 _SYSTEM_ERROR = re.compile(r"(?:EACCES|EPERM|EROFS|ENOSPC)\b")
 
 
@@ -61,7 +63,9 @@ class ClaudeReader(Reader):
 
     def may_matter(self, raw: bytes) -> bool:
         # Most of a transcript's bytes are results and attachments.
-        return b'"assistant"' in raw or (b'"tool_result"' not in raw and b'"user"' in raw)
+        if b'"assistant"' in raw:
+            return True
+        return b'"searchCount"' in raw[-_END_BYTES:] if b'"tool_result"' in raw else b'"user"' in raw
 
     def events(self, line: Line) -> list[Event]:
         at, agent, full = parse_time(line.get("timestamp")), _agent_of(line), self.detail is Detail.FULL
@@ -70,6 +74,7 @@ class ClaudeReader(Reader):
                 spent = self._spent(line, at, agent)
                 return self._tool_uses(line, at, agent) + spent
             case "user":
+                self._note_searches(line)
                 found = self._tool_results(line, at, agent) if full else []
                 prompt = _prompt(line, at, agent)
                 return [*found, *self._close(agent), prompt] if prompt else found
@@ -99,13 +104,38 @@ class ClaudeReader(Reader):
         if not usage or model == "<synthetic>":
             return []
         id = str(message.get("id") or "")
-        spent = events.Spent(at=at, agent=agent, message=id, model=model, tokens=_tokens(usage))
+        # The counts of a message that took several requests are sums, and leave out an advisor's.
+        requests = usage["iterations"] if len(usage.get("iterations") or []) > 1 else [usage]
+        found = [
+            events.Spent(
+                at=at,
+                agent=agent,
+                message=f"{id}.{number}" if id and number else id,
+                model=str(request.get("model") or model),
+                tokens=_tokens(request),
+                summed=request.get("type") in ("advisor_message", "compaction"),
+                tier="fast" if usage.get("speed") == "fast" and "model" not in request else "",
+                regional=usage.get("inference_geo") == "us",
+            )
+            for number, request in enumerate(requests)
+        ]
+        found.sort(key=lambda each: not each.summed)  # the last one names the agent's own model
+        spent = found[-1]
+        spent.tokens.thinking = token_count((usage.get("output_tokens_details") or {}).get("thinking_tokens"))
+        searches = token_count((usage.get("server_tool_use") or {}).get("web_search_requests"))
+        spent.tokens.web_searches = searches + self.memory.pop("searches", 0)
         if self.detail is not Detail.OUTLINE:
             for block in _blocks(line):
                 said = compact(block["input"]) if "input" in block else block.get("text") or ""
                 spent.thinking_chars += len(block.get("thinking") or "")
                 spent.said_chars += len(said)
-        return [spent]
+        return [*found]
+
+    def _note_searches(self, line: Line) -> None:
+        """WebSearch makes a request that no line records. Its searches are billed with the next message."""
+        match line.get("toolUseResult"):
+            case {"searchCount": count} if not line.get("relayed"):
+                self.memory["searches"] = self.memory.get("searches", 0) + token_count(count)
 
     def _tool_uses(self, line: Line, at: float, agent: str) -> list[Event]:
         """In full, the calls wait for the end of their reply, and this line may end the one before."""
@@ -189,7 +219,6 @@ def _tokens(usage: Line) -> Tokens:
         cache_read=token_count(usage.get("cache_read_input_tokens")),
         cache_write=token_count(usage.get("cache_creation_input_tokens")),
         cache_write_1h=token_count((usage.get("cache_creation") or {}).get("ephemeral_1h_input_tokens")),
-        thinking=token_count((usage.get("output_tokens_details") or {}).get("thinking_tokens")),
     )
 
 

@@ -1,8 +1,9 @@
 """What the lines of a Codex rollout mean.
 
 The reader's `memory` holds the thread's `id`, its `agent` name if it is a subagent, the `model` and its
-`window`, the running `total`, whether responses are `itemised`, and `copied_at` for as long as the lines
-are a fork's copy of its parent's history.
+`window` and `tier`, the running `total`, whether responses are `itemised`, the `searches` since the
+last response, the `plan`'s use, and `copied_at` for as long as the lines are a fork's copy of its parent's
+history.
 """
 
 import functools
@@ -21,7 +22,8 @@ from breaker.model.times import parse_time
 from breaker.model.tokens import Tokens, token_count
 
 _SPENDING_MARK = re.compile(
-    rb'"(?:token_count|token_usage_record|turn_context|session_meta|task_started|user_message|UserMessage)"'
+    rb'"(?:token_count|token_usage_record|turn_context|session_meta|task_started|user_message|UserMessage'
+    rb'|thread_settings_applied|web_search_call|web_search_end)"'
 )
 _END_BYTES = 600
 """A record names its type this near to its start or, if its keys are sorted, to its end."""
@@ -33,6 +35,7 @@ _COUNTS = (
     "output_tokens",
     "reasoning_output_tokens",
 )
+_TIERS = {"priority": "fast", "fast": "fast", "ultrafast": "ultrafast", "flex": "flex"}
 # A copied history is written in one burst, or keeps its older times.
 _BURST_SECONDS = 2.0
 
@@ -123,6 +126,8 @@ class CodexReader(Reader):
         found = self._spending(kind, payload)  # a copied line still moves the running total
         if "copied_at" in self.memory:
             return []
+        if kind == "token_count" and self.detail is Detail.SPENDING:
+            found += self._plan_used(payload.get("rate_limits") or {})
         for event in found:
             event.at, event.agent = at, self.memory.get("agent", "")
         if self.detail is Detail.FULL:
@@ -157,10 +162,18 @@ class CodexReader(Reader):
             case "token_usage_record":
                 self.memory["itemised"] = True
                 message = str(payload.get("response_id") or "")
-                return _spent(_counts(payload["usage"]), str(payload.get("model") or model), message)
+                return self._spent(_counts(payload["usage"]), str(payload.get("model") or model), message)
             case "token_count" if info := payload.get("info"):
-                spent = [] if self.memory.get("itemised") else _spent(self._increase(info), model)
+                spent = [] if self.memory.get("itemised") else self._spent(self._increase(info), model)
                 return self._window(info) + spent
+            case "thread_settings_applied":
+                self.memory["tier"] = _TIERS.get(payload["thread_settings"].get("service_tier"), "")
+            case "web_search_call" | "web_search_end" if (payload.get("action") or {}).get(
+                "type"
+            ) == "search":
+                # Either kind of line can be missing, and opening a page is free.
+                self.memory.setdefault("searches", {}).setdefault(kind, 0)
+                self.memory["searches"][kind] += 1
             case "task_started":
                 return self._window(payload)
             case "turn_context" if payload.get("model"):
@@ -193,6 +206,37 @@ class CodexReader(Reader):
                 return [events.Stopped(at=at)]
         return []
 
+    def _spent(self, counts: list[int], model: str, message: str = "") -> list[Event]:
+        if not any(counts):
+            return []
+        input, cache_read, cache_write, output, reasoning = counts
+        tokens = Tokens(
+            input=max(input - cache_read - cache_write, 0),
+            output=output,
+            cache_read=cache_read,
+            cache_write=cache_write,
+            thinking=reasoning,
+            web_searches=max(self.memory.pop("searches", {}).values(), default=0),
+        )
+        return [events.Spent(message=message, model=model, tokens=tokens, tier=self.memory.get("tier", ""))]
+
+    def _plan_used(self, limits: Line) -> list[Event]:
+        try:
+            windows = [_plan_window(limits[name]) for name in ("primary", "secondary") if limits.get(name)]
+        except WRONG_SHAPE:
+            return []  # the line's tokens still count
+        if not windows or windows == self.memory.get("plan"):
+            return []
+        self.memory["plan"] = windows
+        return [
+            events.PlanUsed(
+                windows=[
+                    events.PlanWindow(minutes=int(minutes), percent=percent, resets_at=resets_at)
+                    for minutes, percent, resets_at in windows
+                ]
+            )
+        ]
+
     def _window(self, fields: Line) -> list[Event]:
         window = token_count(fields.get("model_context_window"))
         if not window or window == self.memory.get("window"):
@@ -222,15 +266,7 @@ def _counts(usage: Line) -> list[int]:
     return [token_count(usage.get(name)) for name in _COUNTS]
 
 
-def _spent(counts: list[int], model: str, message: str = "") -> list[Event]:
-    if not any(counts):
-        return []
-    input, cache_read, cache_write, output, reasoning = counts
-    tokens = Tokens(
-        input=max(input - cache_read - cache_write, 0),
-        output=output,
-        cache_read=cache_read,
-        cache_write=cache_write,
-        thinking=reasoning,
-    )
-    return [events.Spent(message=message, model=model, tokens=tokens)]
+def _plan_window(limit: Line) -> list[float]:
+    """Its minutes, its used percent and the time of its reset."""
+    percent = token_count(limit["used_percent"] * 100) / 100
+    return [token_count(limit.get("window_minutes")), percent, token_count(limit.get("resets_at"))]
