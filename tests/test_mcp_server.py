@@ -91,7 +91,7 @@ def test_without_the_extra_it_gives_the_install_command(machine):
 
 
 def test_reported_tokens_count_against_the_budget(machine):
-    machine.configure(mode="brake", budget={"sessionUsd": 1.5})
-    dollar = FAILURE | {"input_tokens": 100_000, "cache_read": 400_000, "output_tokens": 10_000}
-    _, recorded = talk(machine, ("record_event", dollar), ("record_event", dollar))
+    machine.configure(mode="brake", budget={"sessionUsd": 0.75})
+    half = FAILURE | {"input_tokens": 20_000, "cache_read": 200_000, "output_tokens": 10_000}
+    _, recorded = talk(machine, ("record_event", half), ("record_event", half))
     assert [result.structured_content["verdict"] for result in recorded] == ["pass", "halt"]
