@@ -1,4 +1,4 @@
-// What a hook cannot do: answer a slash command with no model request, and clear the context.
+// What a hook cannot do: answer a slash command with no model request, read the plan's use, and clear the context.
 // Text reaches breaker as JSON on stdin, so no shell ever reads it.
 
 async function ask($, entry, payload) {
@@ -13,6 +13,7 @@ async function ask($, entry, payload) {
 
 export const register = (on) => {
   let context = ''
+  let planUse = ''
 
   on('command.run', { command: /^breaker:/ }, async ($, e, next) => {
     const command = e.command.slice('breaker:'.length)
@@ -36,6 +37,17 @@ export const register = (on) => {
     const result = await next(e)
     await ask($, 'mod', { hook_event_name: 'PluginReady', session_id: e.session_id }).catch(() => {})
     return result
+  })
+
+  // No hook is told how much of the plan is used. Python is started only when that has moved.
+  on('tool.call', async ($, e, next) => {
+    const limits = (await $.session.usage().catch(() => ({}))).rateLimits ?? []
+    const now = limits.map((limit) => Math.floor(limit.percentUsed)).join()
+    if (now && now !== planUse) {
+      planUse = now
+      await ask($, 'mod', { hook_event_name: 'PlanUse', limits }).catch(() => {})
+    }
+    return next(e)
   })
 
   on('turn.complete', async ($, e, next) => {

@@ -27,6 +27,7 @@ LAYERS = [
     {"install", "audit"},
     {"views", "run"},
     {"commands"},
+    {"entry"},
     {"plugin", "mcp_server"},
     {"cli"},
     {"__main__"},

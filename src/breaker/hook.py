@@ -9,37 +9,49 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from breaker import harnesses
 from breaker.errors import BreakerError
 from breaker.harnesses.protocol import Payload
-from breaker.model.events import Attempted
+from breaker.model.events import Attempted, Prompted
+from breaker.model.incidents import Action
+from breaker.model.prompts import fingerprint
 from breaker.model.request import Request
 from breaker.model.verdict import Verdict
-from breaker.session import handle
+from breaker.session import handle, peek
 from breaker.store import calm, logs, roster
 from breaker.store.paths import find_project
 
-Reword = Callable[[str], str]
-"""Changes a line that only the person sees."""
+
+class Voice(NamedTuple):
+    """What depends on how breaker was installed."""
+
+    reword: Callable[[str], str] = str
+    """Changes a line that only the person sees."""
+    answer: Callable[[str, Path, Request, float], str | None] = lambda *_: None
+    """Runs a prompt that is a command of breaker's, and returns what that says."""
+
+
+_PLAIN = Voice()
 
 MAX_INPUT_BYTES = 1 << 26
 INPUT_SECONDS = 3
 
 
-def main(harness: str, reword: Reword = str) -> None:
+def main(harness: str, voice: Voice = _PLAIN) -> None:
     """Answer the event on stdin. It never raises: several harnesses take an exit status as a denial."""
     try:
         ticket = Path(os.environ[calm.TICKET]) if calm.TICKET in os.environ else None
         now = ticket.stat().st_mtime if ticket and ticket.exists() else time.time()
-        if reply := respond(harness, json.loads(_read_input()), now, reword, ticket):
+        if reply := respond(harness, json.loads(_read_input()), now, voice, ticket):
             print(json.dumps(reply), flush=True)
     except BaseException as error:
         _record(error, harness, ".", "", time.time())
 
 
 def respond(
-    harness: str, payload: Payload, now: float, reword: Reword = str, ticket: Path | None = None
+    harness: str, payload: Payload, now: float, voice: Voice = _PLAIN, ticket: Path | None = None
 ) -> Payload | None:
     """With a `ticket`, this runs in the background: the harness has gone on, and reads no reply."""
     adapter = harnesses.hooks(harnesses.sender(harness, payload))
@@ -51,7 +63,12 @@ def respond(
             event.deniable, event.ran = False, True
     try:
         calm.wait_for_earlier(request.session, ticket)
-        context = handle(_project(request), request, now)
+        project = _project(request)
+        if (prompt := _persons_prompt(project, request)) and (
+            said := voice.answer(prompt, project, request, now)
+        ):
+            return adapter.reply(payload, Verdict(action=Action.HALT, reason=said))
+        context = handle(project, request, now)
     except Exception as error:
         calm.unmark(str(request.session))
         if not _record(error, request.harness, request.folder, str(request.session), now):
@@ -62,8 +79,15 @@ def respond(
     if not context:
         return None
     return adapter.reply(
-        payload, replace(context.verdict, notices=list(map(reword, context.verdict.notices)))
+        payload, replace(context.verdict, notices=list(map(voice.reword, context.verdict.notices)))
     )
+
+
+def _persons_prompt(project: Path, request: Request) -> str:
+    """An agent can schedule a prompt, so those do not count."""
+    prompt = next((each.text for each in request.events if isinstance(each, Prompted) and each.human), "")
+    is_scheduled = prompt and fingerprint(prompt) in peek(project, request.harness, request.session).scheduled
+    return "" if is_scheduled else prompt
 
 
 def _project(request: Request) -> Path:

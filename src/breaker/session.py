@@ -7,13 +7,24 @@ from pathlib import Path
 from breaker.detect.calm import is_calm
 from breaker.engine.fold import fold
 from breaker.errors import BreakerError
-from breaker.features import every, queue
+from breaker.features import every, queue, shared
 from breaker.features.context import Context
 from breaker.features.heartbeat import beat
 from breaker.harnesses import spending
-from breaker.model.events import Ended, Event, Loosened, Prompted, Reset, SpentElsewhere, Started, Stopped
+from breaker.model.events import (
+    Ended,
+    Event,
+    Lifted,
+    Loosened,
+    PlanUsed,
+    Prompted,
+    Reset,
+    Started,
+)
+from breaker.model.incidents import Scope
 from breaker.model.request import Request
-from breaker.store import calm, journal, limits, logs, pause, roster
+from breaker.state.session import Session
+from breaker.store import calm, checkpoints, files, journal, limits, logs, pause
 from breaker.store.checkpoints import Checkpoint
 from breaker.store.config import project_file
 from breaker.store.held import HeldSession
@@ -39,10 +50,13 @@ def handle(project: Path, request: Request, now: float) -> Context | None:
         )
         if _is_copy(request, now, held.checkpoint):
             return context
-        session, spent_before = context.session, context.session.ledger.own_usd
+        session = context.session
         # Without the lock another hook may be reading the same lines.
         events = spending.read_new(request, session) if held.locked else []
-        events += _facts_from_outside(context, in_force, run)
+        with context.reporting():
+            totals = shared.exchange(context, events + request.events, run)
+            events = [*(event for event in events if not isinstance(event, PlanUsed)), *totals]
+        events += _loosenings(context, in_force)
         context.verdict, context.records = fold(session, events + request.events, config)
         if request.tentative and not context.verdict.incidents:
             return context
@@ -55,7 +69,7 @@ def handle(project: Path, request: Request, now: float) -> Context | None:
         elif context.saw(Started, Prompted):
             session.run_settings = {}
         held.append(context.records)
-        _publish(context, run, has_spent=session.ledger.own_usd != spent_before)
+        _publish(context, run)
         context.report(held.faults)
         queue.sort_out(context, own_context)
         held.save()
@@ -66,12 +80,25 @@ def handle(project: Path, request: Request, now: float) -> Context | None:
 
 def reset(project: Path, harness: str, session: str, now: float) -> None:
     """Clear a session's incidents and start its budgets again."""
-    events: list[Event] = [Reset(at=now)]
-    handle(
-        project,
-        Request(harness=harness, session=session, folder=str(project), events=events, heard=False),
-        now,
-    )
+    _tell(project, harness, session, Reset(at=now))
+
+
+def lift(project: Path, harness: str, session: str, now: float) -> bool:
+    """Clear a session's denials and halts. Returns whether it was halted for a loop."""
+    before = peek(project, harness, session)
+    _tell(project, harness, session, Lifted(at=now))
+    return any(halt and halt.scope is Scope.LOOP for halt in (before.halt, before.subagent_halt))
+
+
+def peek(project: Path, harness: str, session: str) -> Session:
+    """As of its last hook."""
+    saved = files.read(checkpoints.path_of(project, journal.name_of(harness, session)))
+    return (checkpoints.parse(saved or b"") or Checkpoint()).session
+
+
+def _tell(project: Path, harness: str, session: str, event: Event) -> None:
+    request = Request(harness=harness, session=session, folder=str(project), events=[event], heard=False)
+    handle(project, request, event.at)
 
 
 def _is_copy(request: Request, now: float, checkpoint: Checkpoint) -> bool:
@@ -83,33 +110,28 @@ def _is_copy(request: Request, now: float, checkpoint: Checkpoint) -> bool:
     return request.id in recent
 
 
-def _facts_from_outside(context: Context, in_force: limits.Limits, run: str) -> list[Event]:
-    """They reach the engine as events, so that it stays a pure fold."""
-    facts: list[Event] = []
-    # What is there when a person speaks may be that person's edit, or a clone's: it only gets the note.
-    in_turn = context.session.calls and not any(
-        isinstance(e, Started | Prompted) for e in context.request.events
-    )
-    if in_force.waiting and context.is_news(repr(in_force.waiting)) and in_turn:
-        keys = ", ".join(in_force.waiting)
-        fact = f"The config was changed during the turn, to loosen {keys}. That is not in force."
-        facts.append(Loosened(at=context.now, fact=fact))
-    with context.reporting():
-        usd = roster.spent_by_others(run, context.request) if run else 0
-        if usd != context.session.spent_elsewhere:
-            facts.append(SpentElsewhere(at=context.now, run_usd=usd))
-    return facts
+def _loosenings(context: Context, in_force: limits.Limits) -> list[Event]:
+    """What is there when a person speaks may be that person's edit, or a clone's: it only gets the note."""
+    speaks = any(isinstance(event, Started | Prompted) for event in context.request.events)
+    if (
+        not (in_force.waiting and context.is_news(repr(in_force.waiting)))
+        or speaks
+        or not context.session.calls
+    ):
+        return []
+    keys = ", ".join(in_force.waiting)
+    fact = f"The config was changed during the turn, to loosen {keys}. That is not in force."
+    return [Loosened(at=context.now, fact=fact)]
 
 
-def _publish(context: Context, run: str, *, has_spent: bool) -> None:
+def _publish(context: Context, run: str) -> None:
     """Tell the incident log, the user's other sessions and `breaker run`."""
     project, request = context.project, context.request
     if context.verdict.incidents:
         with context.reporting():
             logs.add_incidents(project, request.harness, request.session, context.verdict.incidents)
-    if has_spent or context.saw(Started, Prompted, Stopped):
-        with context.reporting():
-            roster.save(project, request, run, context.session.ledger.own_usd, context.now)
+    with context.reporting():
+        shared.list_session(context, run)
     if run:
         with context.reporting():
             beat(run, context)

@@ -6,6 +6,7 @@ annotated with an `Argument` or an `Option`, yields the blocks to show, and has 
 """
 
 NAMES = (
+    "allow",
     "config",
     "goal",
     "handoff",

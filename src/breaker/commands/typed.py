@@ -19,6 +19,10 @@ _WORD = re.compile(r"""("[^"]*"|'[^']*'|\S+)(?:\s+|$)""")
 _NUMBER = re.compile("[0-9]{1,9}")
 
 
+class NotUnderstood(BreakerError):
+    pass
+
+
 def run(name: str, text: str, caller: Caller, reword: Callable[[str], str] = str) -> str:
     """The answer. `reword` is given breaker's own words, and not a goal or a handoff."""
     command = load(name)
@@ -30,7 +34,7 @@ def run(name: str, text: str, caller: Caller, reword: Callable[[str], str] = str
         values = _values(declared, text.strip())
     except ValueError as problem:
         usage = [*map(_usage, declared), *(command.subcommands if function is command.run else ())]
-        raise BreakerError(f"{problem} It takes: {', '.join(usage)}.") from None
+        raise NotUnderstood(f"{problem} It takes: {', '.join(usage)}.") from None
     return "\n".join(
         text_of(block) if isinstance(block, Verbatim) else reword(text_of(block))
         for block in function(caller, **values)

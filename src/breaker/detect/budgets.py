@@ -4,28 +4,57 @@ from breaker.model.config import Config
 from breaker.model.events import Event
 from breaker.model.incidents import Scope, Trouble
 from breaker.model.verdict import Finding
+from breaker.model.wording import duration
 from breaker.state.session import Session
 
 THINKING_SHARE = 0.9
 THINKING_CHARS = 20_000
 CHARS_PER_TOKEN = 4
 
-_WRAP_UP = "What is done and what is left can still be said in a reply."
+PLAN_NOTICE_PCT = 90
 
 
 def run_budget(session: Session, event: Event, config: Config) -> Finding | None:
-    usd = session.spent_elsewhere + session.ledger.own_usd
+    usd = session.elsewhere.run_usd + session.ledger.own_usd
     if config.run_usd is None or round(usd - config.run_usd, 9) < 0:
         return None
     fact = f"This run has used about ${usd:,.2f} of its ${config.run_usd:,.2f} budget."
     return Finding(trouble=Trouble(f"run {config.run_usd}"), fact=fact, scope=Scope.RUN)
 
 
+def day_budget(session: Session, event: Event, config: Config) -> Finding | None:
+    if not (fact := _day_spending(session, config, share=1)):
+        return None
+    if (left := session.elsewhere.day_frees_at - event.at) > 0 and event.at:
+        fact += f" It frees up in {duration(left + 59)}."
+    return Finding(trouble=Trouble(f"day {config.day_usd}"), fact=fact, scope=Scope.DAY)
+
+
+def soft_day_budget(session: Session, event: Event, config: Config) -> Finding | None:
+    fact = config.soft_pct and _day_spending(session, config, share=config.soft_pct / 100)
+    if not fact or _day_spending(session, config, share=1):
+        return None
+    return Finding(trouble=Trouble(f"soft day {config.day_usd}"), fact=fact, advisory=True, scope=Scope.DAY)
+
+
+def plan_limit(session: Session, event: Event, config: Config) -> Finding | None:
+    if config.plan_pct is None or not (finding := _plan_use(session, event, config.plan_pct)):
+        return None
+    finding.fact += f" The limit is {config.plan_pct:g}%."
+    finding.advice, finding.last_word = "Write a handoff now, with a file tool, and end your turn.", True
+    return finding
+
+
+def plan_notice(session: Session, event: Event, config: Config) -> Finding | None:
+    if plan_limit(session, event, config) or not (finding := _plan_use(session, event, PLAN_NOTICE_PCT)):
+        return None
+    finding.advisory = True
+    return finding
+
+
 def session_budget(session: Session, event: Event, config: Config) -> Finding | None:
     if fact := _session_spending(session, config, share=1):
-        return Finding(
-            trouble=Trouble(_budget_name(session, config)), fact=fact, advice=_WRAP_UP, scope=Scope.SESSION
-        )
+        return Finding(trouble=Trouble(_budget_name(session, config)), fact=fact, scope=Scope.SESSION)
     return None
 
 
@@ -47,14 +76,14 @@ def turn_budget(session: Session, event: Event, config: Config) -> Finding | Non
     if limit is None or used < limit:
         return None
     fact = f"This turn has used {used:,} tokens of its budget of {limit:,}."
-    return Finding(trouble=Trouble(f"turn {session.turn}"), fact=fact, advice=_WRAP_UP, scope=Scope.TURN)
+    return Finding(trouble=Trouble(f"turn {session.turn}"), fact=fact, scope=Scope.TURN)
 
 
 def turn_calls(session: Session, event: Event, config: Config) -> Finding | None:
     if config.turn_calls is None or session.turn_calls <= config.turn_calls:
         return None
     fact = f"This turn has used its budget of {config.turn_calls:,} tool calls."
-    return Finding(trouble=Trouble(f"calls {session.turn}"), fact=fact, advice=_WRAP_UP, scope=Scope.TURN)
+    return Finding(trouble=Trouble(f"calls {session.turn}"), fact=fact, scope=Scope.TURN)
 
 
 def thinking(session: Session, event: Event, config: Config) -> Finding | None:
@@ -85,3 +114,20 @@ def _session_spending(session: Session, config: Config, share: float) -> str:
 def _budget_name(session: Session, config: Config) -> str:
     """A budget that is raised or reset is a new one."""
     return f"budget {config.session_usd} {config.session_tokens} {session.ledger.tokens_before_reset}"
+
+
+def _day_spending(session: Session, config: Config, share: float) -> str:
+    usd, cap = session.elsewhere.day_usd, config.day_usd
+    if cap is None or round(usd - share * cap, 9) < 0:
+        return ""
+    return f"All sessions have used about ${usd:,.2f} in the last 24 hours, of a budget of ${cap:,.2f}."
+
+
+def _plan_use(session: Session, event: Event, percent: float) -> Finding | None:
+    window = max(session.plan, key=lambda each: each.percent, default=None)
+    if not window or window.percent < percent:
+        return None
+    fact = f"{window.percent:.0f}% of the plan's {window.label} allowance is used."
+    if window.resets_at > event.at > 0:
+        fact += f" It starts again in {duration(window.resets_at - event.at + 59)}."
+    return Finding(trouble=Trouble(f"plan {window.minutes} {percent}"), fact=fact, scope=Scope.PLAN)

@@ -14,6 +14,8 @@ _UNSEEN = 2
 """Events that may pass before the verdict on them is known."""
 _REQUESTS = 3
 _LONG_REPLY = 20_000
+_SHARED_ROOM = 0.9
+"""Other sessions use up a shared cap meanwhile, so its last tenth is not calm."""
 
 
 def is_calm(session: Session, config: Config) -> bool:
@@ -38,6 +40,8 @@ def _has_room(session: Session, config: Config) -> bool:
     tokens = Tokens(input=_REQUESTS * session.fatigue.context, output=_REQUESTS * _LONG_REPLY)
     needs = (
         (ledger.budget_usd + cautious_cost(tokens), config.session_usd),
+        (session.elsewhere.day_usd / _SHARED_ROOM + cautious_cost(tokens), config.day_usd),
+        (max((window.percent for window in session.plan), default=0) / _SHARED_ROOM, config.plan_pct),
         (ledger.budget_tokens + tokens.uncached, config.session_tokens),
         (ledger.turn_tokens + tokens.uncached, config.turn_tokens),
         (session.turn_calls + _UNSEEN, config.turn_calls),

@@ -5,7 +5,7 @@ from typing import Any
 
 from breaker.detect import budgets, loops, symptoms, waste
 from breaker.model.config import Config, Mode
-from breaker.model.events import Attempted, Event, Finished, Loosened, Prompted, Stopped
+from breaker.model.events import Attempted, Event, Finished, Loosened, Prompted, Rerun, Stopped
 from breaker.model.hashes import digest
 from breaker.model.incidents import Detector, Scope, Trouble
 from breaker.model.verdict import Finding
@@ -55,11 +55,24 @@ def _loosened(session: Session, event: Loosened, config: Config) -> Finding:
     )
 
 
+def _rerun(session: Session, event: Rerun, config: Config) -> Finding:
+    cost = f" That has cost about ${event.usd:,.2f}." if event.usd >= 0.005 else ""
+    fact = f"The same prompt has ended {event.times} times {event.ending}, with nothing changed.{cost}"
+    return Finding(
+        trouble=Trouble(f"rerun {event.key}"), fact=fact, advisory=not event.stop, scope=Scope.RESTARTS
+    )
+
+
 BUDGETS: list[tuple[Detector, Rule]] = [
     (Detector.BUDGET, budgets.run_budget),
+    (Detector.BUDGET, budgets.day_budget),
     (Detector.BUDGET, budgets.session_budget),
     (Detector.BUDGET, budgets.turn_budget),
     (Detector.RUNAWAY_TURN, budgets.turn_calls),
+    (Detector.BUDGET, budgets.plan_limit),
+]
+_ADVISORIES: list[tuple[Detector, Rule]] = [
+    (Detector.BUDGET, rule) for rule in (budgets.soft_budget, budgets.soft_day_budget, budgets.plan_notice)
 ]
 
 DETECTORS: dict[type[Event], list[tuple[Detector, Rule]]] = {
@@ -72,7 +85,7 @@ DETECTORS: dict[type[Event], list[tuple[Detector, Rule]]] = {
         (Detector.REPEATED_FAILURE, _loop(symptoms.swings)),
         (Detector.NO_PROGRESS, _loop(waste.no_progress)),
         (Detector.RUNAWAY_TURN, _loop(waste.runaway)),
-        (Detector.BUDGET, budgets.soft_budget),
+        *_ADVISORIES,
     ],
     Finished: [
         *BUDGETS,
@@ -80,12 +93,14 @@ DETECTORS: dict[type[Event], list[tuple[Detector, Rule]]] = {
         (Detector.NO_PROGRESS, _loop(waste.second_sweep)),
         (Detector.NO_PROGRESS, _loop(waste.only_compacting)),
         (Detector.RUNAWAY_TURN, _loop(waste.costly_waiting)),
-        (Detector.BUDGET, budgets.soft_budget),
+        *_ADVISORIES,
     ],
     Prompted: BUDGETS,
+    Rerun: [(Detector.NO_PROGRESS, _rerun)],
     Loosened: [(Detector.LOOSENING, _loosened)],
     Stopped: [
         *((name, _after_restart(rule)) for name, rule in BUDGETS),
+        (Detector.BUDGET, budgets.plan_limit),
         (Detector.THINKING, budgets.thinking),
     ],
 }

@@ -6,6 +6,7 @@ from typing import Any
 
 from breaker.edit.drafts import Draft, exclusive
 from breaker.errors import BreakerError
+from breaker.model.config import USER_ONLY
 from breaker.store import config, files
 
 
@@ -15,6 +16,8 @@ def set_keys(project: Path | None, values: dict[str, Any]) -> str:
     Only the new values are checked, so that this can mend a bad one.
     """
     config.flatten(values, "Cannot set that")
+    if project and (keys := values.keys() & USER_ONLY):
+        raise BreakerError(f"{keys.pop()} can be set only in your own config. Add --user.")
     with exclusive():
         draft = open_draft(project)
         edit(draft, values)

@@ -43,8 +43,7 @@ def admit(session: Session, event: Event, config: Config) -> list[Event]:
     if not isinstance(event, Attempted | Finished):
         return [event]
     call = event.call
-    if config.ignore:
-        call.ignored = is_ignored(call, config.ignore)
+    call.ignored = call.key in config.allowed or is_ignored(call, config.ignore + config.allowed)
     call.paths = [
         scrub(path) for path in call.paths
     ]  # what a command seems to name as a path can be any text

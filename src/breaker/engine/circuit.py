@@ -1,5 +1,7 @@
 """From findings to action: warn once, deny, halt after three denials or at a budget, and hold the halt."""
 
+from dataclasses import replace
+
 from breaker.detect import detectors
 from breaker.engine import messages
 from breaker.model.config import Config, Mode
@@ -57,7 +59,7 @@ def spent_budget(session: Session, event: Event, config: Config) -> str:
 def _still_applies(halt: Incident, session: Session, event: Event, config: Config) -> bool:
     if config.paused or config.mode != Mode.BRAKE or not config.enabled(halt.detector):
         return False
-    return halt.scope == Scope.LOOP or bool(spent_budget(session, event, config))
+    return not halt.scope.is_budget or bool(spent_budget(session, event, config))
 
 
 def _act(
@@ -65,6 +67,9 @@ def _act(
 ) -> list[Incident]:
     agent = session.agent(event.agent)
     brakes = config.mode is Mode.BRAKE and not finding.advisory
+    if brakes and finding.last_word and not _has_had_last_word(session, event, finding):
+        can_deny = isinstance(event, Attempted) and event.deniable
+        return [_incident(event, detector, finding, Action.DENY)] if can_deny else []
     if brakes and finding.scope is not Scope.LOOP:  # each denial would cost another request
         return [_incident(event, detector, finding, Action.HALT)]
     if not (brakes and isinstance(event, Attempted)):
@@ -78,6 +83,15 @@ def _act(
     return [
         _incident(event, detector, finding, Action.DENY if event.deniable else Action.WARN, counts_to_halt)
     ]
+
+
+def _has_had_last_word(session: Session, event: Event, finding: Finding) -> bool:
+    """Whether the agent was told to hand off, and has had a request in which to do so."""
+    if isinstance(event, Prompted):
+        return not event.human
+    if finding.trouble not in session.warned:
+        return isinstance(event, Stopped) and session.stops > 1
+    return isinstance(event, Stopped) or (isinstance(event, Attempted) and not _denied_unseen(session, event))
 
 
 def _denied_unseen(session: Session, attempt: Attempted) -> bool:
@@ -99,7 +113,7 @@ def _reach_parent(session: Session, event: Event, config: Config) -> list[Incide
     fact = f"A subagent was halted at call {halt.call}, with its work unfinished."
     finding = Finding(trouble=Trouble(f"subagent {halt.call}"), fact=fact, calls=halt.calls, scope=halt.scope)
     if isinstance(event, Attempted):
-        return [_incident(event, halt.detector, finding, Action.HALT)]
+        return [replace(_incident(event, halt.detector, finding, Action.HALT), urgent=False, denied=None)]
     finding.advisory = True
     finding.advice = "No further tool call will run in this turn; a reply can say how far the work got."
     return _act(session, event, config, halt.detector, finding)
@@ -108,7 +122,6 @@ def _reach_parent(session: Session, event: Event, config: Config) -> list[Incide
 def _incident(
     event: Event, detector: Detector, finding: Finding, action: Action, counts_to_halt: bool = False
 ) -> Incident:
-
     incident = Incident(
         at=event.at,
         agent=event.agent,
@@ -121,5 +134,8 @@ def _incident(
     )
     if isinstance(event, Attempted | Finished):
         incident.call = event.call.number
+        incident.denied = event.call if finding.scope is Scope.LOOP else None
+    is_spent_cap = finding.scope.is_budget and not finding.advisory and action is Action.WARN
+    incident.urgent = action is Action.HALT or is_spent_cap or finding.scope is Scope.RESTARTS
     messages.word(incident, finding)
     return incident

@@ -12,16 +12,20 @@ from breaker.model.events import (
     Held,
     Incident,
     Lifted,
+    Prompted,
+    Stopped,
 )
-from breaker.model.incidents import Action, Detector
+from breaker.model.incidents import Action, Detector, Scope
 from breaker.model.verdict import Verdict
 from breaker.state.session import Session
 from breaker.state.transitions import apply
 
 
-def fold(session: Session, events: Iterable[Event], config: Config) -> tuple[Verdict, list[Event]]:
+def fold(
+    session: Session, events: Iterable[Event], config: Config, verdict: Verdict | None = None
+) -> tuple[Verdict, list[Event]]:
     """Move the session on. Returns the verdict, and the records from which `apply` rebuilds the state."""
-    verdict = Verdict()
+    verdict = verdict or Verdict()
     records: list[Event] = []
 
     def record(event: Event) -> None:
@@ -31,10 +35,13 @@ def fold(session: Session, events: Iterable[Event], config: Config) -> tuple[Ver
     for delivered in events:
         for event in admit(session, delivered, config):
             record(event)
+            verdict.restarted |= isinstance(event, Stopped) and session.stops > 1
             if circuit.halt_is_over(session, event, config):
                 record(Lifted(at=event.at))
             if halt := circuit.holding_halt(session, event, config):
-                _hold(verdict, halt, circuit.spent_budget(session, event, config))
+                _hold(
+                    verdict, halt, circuit.spent_budget(session, event, config), isinstance(event, Prompted)
+                )
                 if isinstance(event, Attempted) and event.deniable:
                     record(Held(at=event.at, agent=event.agent))
             elif not config.paused:
@@ -49,16 +56,18 @@ def _announce(verdict: Verdict, incident: Incident) -> None:
     verdict.incidents.append(incident)
     verdict.escalate(incident.action, incident.reason)
     verdict.notices.append(for_person(incident))
-    # A turn of thinking is found when the model has stopped listening.
-    if incident.action is Action.WARN and incident.detector is not Detector.THINKING:
+    # These are found when the model has stopped listening, or are the person's business.
+    for_person_only = incident.detector is Detector.THINKING or incident.scope in (Scope.RESTARTS, Scope.PLAN)
+    if incident.action is Action.WARN and not for_person_only:
         verdict.context.append(incident.reason)
     if incident.action == Action.HALT:
         verdict.halt, verdict.alert = incident, "breaker halted the agent"
 
 
-def _hold(verdict: Verdict, halt: Incident, fact: str) -> None:
+def _hold(verdict: Verdict, halt: Incident, fact: str, at_prompt: bool) -> None:
     if verdict.action != Action.HALT:
         reason, notice = still_halted(halt, fact)
         verdict.escalate(Action.HALT, reason)
         verdict.halt = halt
-        verdict.notices.append(notice)
+        # A call was told the way on with the halt. A refused prompt may be the person's, much later.
+        verdict.notices.append(notice if at_prompt else reason)

@@ -11,10 +11,13 @@ _OPENINGS = {
     Action.HALT: "breaker halted this turn",
 }
 _WAYS_ON = {
-    Scope.LOOP: "A new prompt clears it; if the repetition is intended, run `breaker pause 30m`.",
+    Scope.LOOP: "A new prompt clears it. If the repetition is intended, type `breaker allow`.",
     Scope.TURN: "A new prompt starts a new turn.",
-    Scope.SESSION: "To go on, run `breaker reset`, or raise the budget with `breaker config set`.",
+    Scope.SESSION: "To go on, type `breaker reset`, which starts its budgets again.",
     Scope.RUN: "To go on, run it again with a higher --max-usd.",
+    Scope.DAY: "To raise it, type `breaker config set --user budget.dayUsd DOLLARS`.",
+    Scope.PLAN: "To raise the limit, type `breaker config set --user budget.planPct PERCENT`.",
+    Scope.RESTARTS: "It runs again after a change to the work tree, or after `breaker reset`.",
 }
 
 
@@ -30,8 +33,13 @@ def for_person(incident: Incident) -> str:
     if incident.action == Action.WARN:
         where = " in a subagent" if incident.agent else ""
         return f"breaker warning{where} ({_name(incident)}): {incident.fact}"
-    done = f"halted {whose} turn" if incident.action == Action.HALT else f"denied {whose} call"
-    return f"breaker {done} ({_name(incident)}): {incident.fact} {_WAYS_ON[incident.scope]}"
+    if incident.action == Action.DENY:
+        return f"breaker denied {whose} call ({_name(incident)}): {incident.fact}"
+    return f"breaker halted {whose} turn ({_name(incident)}): {incident.fact} {way_on(incident.scope)}"
+
+
+def way_on(scope: Scope) -> str:
+    return _WAYS_ON[scope]
 
 
 def still_halted(halt: Incident, fact: str = "") -> tuple[str, str]:

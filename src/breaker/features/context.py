@@ -5,6 +5,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from breaker.engine.fold import fold
 from breaker.errors import BreakerError
 from breaker.model.config import Config
 from breaker.model.events import Event
@@ -42,6 +43,11 @@ class Context:
         event.at = self.now
         apply(self.session, event, self.config)
         self.records.append(event)
+
+    def judge(self, event: Event) -> None:
+        """Put a finding of a feature's through the engine, as any other event."""
+        event.at = self.now
+        self.records += fold(self.session, [event], self.config, self.verdict)[1]
 
     def is_news(self, text: str) -> bool:
         """True the first time that this session meets the text."""

@@ -1,10 +1,38 @@
 """Running every feature on a request."""
 
-from breaker.features import claim, goal, halt_handoff, learning, nudge, restart, restore, retention, unpriced
+from breaker.features import (
+    claim,
+    goal,
+    halt_handoff,
+    learning,
+    notify,
+    nudge,
+    plan_limit,
+    reruns,
+    restart,
+    restore,
+    retention,
+    unpriced,
+)
 from breaker.features.context import Context
+
+_FEATURES = (
+    reruns,
+    claim,
+    restore,
+    goal,
+    nudge,
+    plan_limit,
+    unpriced,
+    halt_handoff,
+    notify,
+    restart,
+    learning,
+    retention,
+)
 
 
 def on_event(context: Context) -> None:
-    for feature in (claim, restore, goal, nudge, unpriced, halt_handoff, restart, learning, retention):
+    for feature in _FEATURES:
         with context.reporting():  # a feature's failure must not cost the verdict or the journal
             feature.on_event(context)

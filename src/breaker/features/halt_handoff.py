@@ -25,6 +25,9 @@ def on_event(context: Context) -> None:
         return
     if halt.scope is not Scope.RUN and not context.session.calls + context.session.stops:
         return  # it was stopped at its first prompt
+    saved = context.session.restart_state.handoff
+    if halt.scope is Scope.PLAN and saved and not saved.halt_call:
+        return  # the agent wrote its own, as it was asked to
     goal = anchor.goal_of(context)
     gotchas = _what_kept_failing(context, halt)
     if earlier := restore.waiting_handoff(context.project, context.request.session, context.session):

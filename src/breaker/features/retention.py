@@ -35,7 +35,7 @@ def on_event(context: Context) -> None:
             continue  # another session pruned it first, or it is a newer breaker's
         if pruned and time.monotonic() > deadline:
             return
-    _forget_old_sessions(context.now - _USERS_DAYS * DAY)
+    _forget_old_sessions(context.now)
     files.replace(mark, b"")
 
 
@@ -53,9 +53,10 @@ def _prune(project: Path, path: Path, oldest_kept: float, config: Config) -> boo
     return True
 
 
-def _forget_old_sessions(before: float) -> None:
+def _forget_old_sessions(now: float) -> None:
     """In the user's folder, also those of projects that are gone."""
-    roster.forget(before)
+    before = now - _USERS_DAYS * DAY
+    roster.forget(now, before)
     for path in (*checkpoints.folder().glob("*"), *calm.folder().glob("*")):
         with suppress(FileNotFoundError):
             if path.stat().st_mtime < before:

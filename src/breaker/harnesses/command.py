@@ -6,6 +6,8 @@ Never change them. Codex distrusts a changed command, and Claude Code runs both 
 DATA_FOLDER = ".local/share/histori-breaker"
 """Under the home folder. XDG_DATA_HOME is not followed: a harness may not have the same value."""
 LAUNCHER = f"{DATA_FOLDER}/hook.sh"
+STAND_IN = f"{DATA_FOLDER}/breaker"
+"""The script that steers breaker where the command itself is not installed."""
 NOT_IN_POWERSHELL = {"powershell": "exit 0"}
 """Copilot CLI on Windows runs this in place of the command, whose syntax error it would take as a denial."""
 

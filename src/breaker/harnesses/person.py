@@ -37,8 +37,15 @@ def require(project: Path, act: str) -> None:
         logs.add_incidents(project, *agent, [incident])
     raise BreakerError(
         f"Only a person can loosen a limit, and `breaker {act}` was run from an agent's tools. Nothing was "
-        "changed. If the user wants this, they can run it in a terminal of their own."
+        "changed. If the user wants this, they can run it in a terminal of their own, or type it as a prompt."
     )
+
+
+def started_by_agent(session: str, env: Mapping[str, str]) -> bool:
+    """For a hook: whether its session runs inside another agent's tool, which then wrote its prompt."""
+    environments = [env, *(each for _, each in _ancestors())]
+    found = (harnesses.hooks(name).session_of_tool(each) for each in environments for name in harnesses.NAMES)
+    return any(other and other != session for other in found)
 
 
 def _agent() -> tuple[str, str] | None:

@@ -14,10 +14,10 @@ from pathlib import Path
 import breaker
 from breaker.edit.drafts import write
 from breaker.harnesses import presence, protection
-from breaker.harnesses.command import DATA_FOLDER, LAUNCHER, for_harness
+from breaker.harnesses.command import DATA_FOLDER, LAUNCHER, STAND_IN, for_harness
 from breaker.install.interpreter import lasting, runs_the_hook
 
-_MAIN = b"import sys\n\nfrom breaker.hook import main\n\nmain(sys.argv[1])\n"
+_MAIN = b"import sys\n\nfrom breaker.entry import main\n\nsys.exit(main(sys.argv[1:]))\n"
 _PREFIX = "runtime-"
 _GRACE_SECONDS = 3600
 # Release 0.1.0 replaces the launcher whatever its version, by way of a file with this folder's name.
@@ -87,6 +87,7 @@ def _files() -> dict[Path, bytes]:
     code = folder()
     header = f"breaker_version={breaker.__version__} breaker_folder={code.name}\n".encode()
     files = {code / name: content for name, content in _sources().items()}
+    files[Path.home() / STAND_IN] = _sources()["breaker/install/breaker.sh"]
     return files | {launcher(): header + _sources()["breaker/install/hook.sh"]}
 
 
@@ -108,4 +109,4 @@ def _holds(path: Path, data: bytes) -> bool:
 
 def _update(path: Path, data: bytes) -> None:
     if not _holds(path, data):
-        write(path, data, 0o600)
+        write(path, data, 0o700 if data.startswith(b"#!") else 0o600)

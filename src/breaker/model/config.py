@@ -79,6 +79,7 @@ _COUNT = _or_null(_whole(1))
 _DOLLARS = _or_null(Rule("a number above 0", lambda value: _is_amount(value) and value > 0))
 _PERCENT = Rule("a number from 0 to 100", lambda value: _is_amount(value) and value <= 100)
 _REPO = _or_null(Rule('"OWNER/NAME"', lambda value: isinstance(value, str) and value.count("/") == 1))
+_COMMAND = _or_null(Rule("a shell command", lambda value: isinstance(value, str) and "\0" not in value))
 _PATTERNS = Rule(
     'a list of patterns, such as ["kubectl get *"]',
     lambda value: isinstance(value, list) and all(isinstance(item, str) for item in value),
@@ -143,6 +144,8 @@ class Config:
     session_tokens: int | None = _setting("budget.sessionTokens", 30_000_000, _COUNT, _lower)
     turn_tokens: int | None = _setting("budget.turnTokens", 10_000_000, _COUNT, _lower)
     session_usd: float | None = _setting("budget.sessionUsd", 300, _DOLLARS, _lower)
+    day_usd: float | None = _setting("budget.dayUsd", 500, _DOLLARS, _lower)
+    plan_pct: float | None = _setting("budget.planPct", None, _or_null(_PERCENT), _lower)
     turn_calls: int | None = _setting("budget.turnCalls", 2000, _COUNT, _lower)
     soft_pct: float = _setting("budget.softPct", 70, _PERCENT)
     prices: Prices = _setting("prices", {}, _PRICES, _as_before)
@@ -164,6 +167,7 @@ class Config:
     cooldown_calls: int = _setting("fatigue.cooldownCalls", 25, _whole(0))
     max_nudges: int = _setting("fatigue.maxNudges", 3, _whole(0))
 
+    notify_command: str | None = _setting("notify.command", None, _COMMAND)
     retention_days: int = _setting("retentionDays", 30, _whole(1))
     share_repo: str | None = _setting("share.repo", None, _REPO)
 
@@ -171,6 +175,8 @@ class Config:
     """Record, but say and deny nothing. It is set by `breaker pause`, and by no file."""
     run_usd: float | None = None
     """The cap on all the sessions of a `breaker run`."""
+    allowed: list[str] = field(default_factory=list)
+    """From `breaker allow`: patterns as in `ignore`, and the keys of single calls."""
 
     def value(self, key: str) -> Any:
         return getattr(self, SETTINGS[key].name)
@@ -185,6 +191,8 @@ SETTINGS: dict[str, Setting] = {
     for each in fields(Config)
     if each.metadata
 }
+USER_ONLY = ("notify.command",)
+"""A project must not be able to make breaker run anything."""
 SECTIONS = {key.partition(".")[0] for key in SETTINGS if "." in key}
 UNATTENDED: Values = {key: each.unattended for key, each in SETTINGS.items() if each.unattended is not None}
 

@@ -117,9 +117,25 @@ class Spent(Event):
 
 @dataclass(kw_only=True)
 class SpentElsewhere(Event):
-    """What other sessions have spent of a cap that this one shares."""
+    """What has been spent of the caps that this session shares with others."""
 
     run_usd: float = 0.0
+    """By the other sessions of its run."""
+    day_usd: float = 0.0
+    """By all, this one included."""
+    day_frees_at: float = 0.0
+
+
+@dataclass(kw_only=True)
+class Rerun(Event):
+    """The same prompt has ended the same way several times, with nothing changed."""
+
+    key: str
+    times: int
+    usd: float = 0.0
+    stop: bool = False
+    """A machine keeps starting it, and no good can come of that."""
+    ending: str = field(default="", metadata=UNSAVED)
 
 
 @dataclass
@@ -129,6 +145,10 @@ class PlanWindow:
     minutes: int
     percent: float
     resets_at: float = 0.0
+
+    @property
+    def label(self) -> str:
+        return "weekly" if self.minutes == 7 * 24 * 60 else f"{self.minutes / 60:g}-hour"
 
 
 @dataclass(kw_only=True)
@@ -162,6 +182,8 @@ class Compacted(Event):
 @dataclass(kw_only=True)
 class Stopped(Event):
     """The agent ended its turn."""
+
+    said: str = field(default="", metadata=UNSAVED)
 
 
 @dataclass(kw_only=True)
@@ -223,6 +245,10 @@ class Incident(Event):
     reason: str = field(default="", metadata=UNSAVED)
     """The fact, with what breaker did and its advice, as the model reads it."""
     excerpt: str = field(default="", metadata=UNSAVED)
+    denied: Call | None = field(default=None, metadata=UNSAVED)
+    """For a loop, the call that was stopped."""
+    urgent: bool = field(default=False, metadata=UNSAVED)
+    """It is worth a notice to a person who is away."""
 
 
 @dataclass(kw_only=True)

@@ -40,6 +40,20 @@ class Scope(StrEnum):
     SESSION = auto()
     RUN = auto()
     """All the sessions of one `breaker run`."""
+    DAY = auto()
+    """All the user's sessions of the last 24 hours."""
+    PLAN = auto()
+    """The use of a subscription."""
+    RESTARTS = auto()
+    """The same prompt, again and again."""
+
+    @property
+    def is_budget(self) -> bool:
+        return self not in (Scope.LOOP, Scope.RESTARTS)
+
+    @property
+    def outlasts_prompt(self) -> bool:
+        return self in (Scope.SESSION, Scope.RUN, Scope.DAY)
 
 
 @dataclass(frozen=True)

@@ -27,3 +27,5 @@ class Request:
     heard: bool = True
     """False where nobody reads the reply, as in the background."""
     from_hook: bool = False
+    headless: bool = False
+    """The harness says that no person is at it."""

@@ -20,6 +20,8 @@ class Finding:
     advisory: bool = False
     """Only ever a warning, in both modes."""
     scope: Scope = Scope.LOOP
+    last_word: bool = False
+    """The agent gets one request in which to hand off, before the halt."""
 
 
 @dataclass(kw_only=True)
@@ -40,6 +42,8 @@ class Verdict:
     """At the end of a turn: clear the context and go on from this prompt."""
     incidents: list[Incident] = field(default_factory=list)
 
+    restarted: bool = False
+    """The turn is ending, and not for the first time since its prompt."""
     halt: Incident | None = None
     """The halt that applies, be it new or an earlier one that still holds."""
 

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 from breaker import hook
+from breaker.entry import answer
 from breaker.install import plugins
 from breaker.plugin.slash import reworded
 
@@ -18,7 +19,9 @@ def main(entry: str) -> None:
     elif entry != "mod" and _stands_down(entry):
         sys.stdin.buffer.read()  # or the harness meets a broken pipe
     else:
-        hook.main("claude" if entry == "mod" else entry, str if entry == "codex" else reworded)
+        hook.main(
+            "claude" if entry == "mod" else entry, hook.Voice(str if entry == "codex" else reworded, answer)
+        )
 
 
 def _stands_down(harness: str) -> bool:

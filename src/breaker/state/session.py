@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from breaker.model.config import Config
-from breaker.model.events import Incident, TranscriptPosition
+from breaker.model.events import Incident, PlanWindow, SpentElsewhere, TranscriptPosition
 from breaker.model.incidents import Trouble
 from breaker.spend.ledger import Ledger
 from breaker.state.fatigue import Curve, Fatigue
@@ -49,8 +49,8 @@ class Session:
     """How often the main agent has ended its turn since the last prompt. Something restarts it, if over 1."""
     scheduled: list[str] = field(default_factory=list)
     """The prompts that the harness will submit by itself."""
-    spent_elsewhere: float = 0.0
-    """By the other sessions of its run."""
+    elsewhere: SpentElsewhere = field(default_factory=SpentElsewhere)
+    plan: list[PlanWindow] = field(default_factory=list)
     model: str = ""
     window: int = 0
     seen_ids: list[str] = field(default_factory=list)

@@ -45,7 +45,7 @@ def _prompted(session: Session, event: events.Prompted, config: Config) -> None:
             session.agent("").history.count_change_or_wait(session.calls, changed=False)
         session.stops = 0
     if event.human:
-        lasting = session.halt if session.halt and session.halt.scope in (Scope.SESSION, Scope.RUN) else None
+        lasting = session.halt if session.halt and session.halt.scope.outlasts_prompt else None
         session.turn += 1
         session.restart_state.restarts = 0
         session.restart_state.interrupted = session.restart_state.restarting = False
@@ -58,7 +58,11 @@ def _scheduled(session: Session, event: events.Scheduled, config: Config) -> Non
 
 
 def _spent_elsewhere(session: Session, event: events.SpentElsewhere, config: Config) -> None:
-    session.spent_elsewhere = event.run_usd
+    session.elsewhere = event
+
+
+def _plan_used(session: Session, event: events.PlanUsed, config: Config) -> None:
+    session.plan = event.windows
 
 
 def _reset(session: Session, event: events.Reset, config: Config) -> None:
@@ -229,6 +233,7 @@ _TRANSITIONS: dict[type[events.Event], Callable[[Session, Any, Config], None]] =
     events.Prompted: _prompted,
     events.Scheduled: _scheduled,
     events.SpentElsewhere: _spent_elsewhere,
+    events.PlanUsed: _plan_used,
     events.Reset: _reset,
     events.Attempted: _attempted,
     events.Asked: _asked,

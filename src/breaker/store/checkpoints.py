@@ -8,6 +8,7 @@ from pathlib import Path
 from breaker import __version__
 from breaker.model.hashes import digest
 from breaker.model.records import decode_all, encode
+from breaker.state.lap import Lap
 from breaker.state.session import Session
 from breaker.store import files
 from breaker.store.paths import make_user_folder, user_folder
@@ -31,6 +32,9 @@ class Checkpoint:
     """Lines for the person that wait for a hook whose reply is shown."""
     told: list[str] = field(default_factory=list)
     """Hashes of the lines that the person gets only once."""
+    lap: Lap = field(default_factory=Lap)
+    listed_at: float = 0.0
+    """When the roster last heard of the session."""
 
 
 def folder() -> Path:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from breaker.errors import BreakerError
-from breaker.model.config import SECTIONS, SETTINGS, Config, Values, resolve
+from breaker.model.config import SECTIONS, SETTINGS, USER_ONLY, Config, Values, resolve
 from breaker.store import user_store
 from breaker.store.paths import state_folder, user_folder
 from breaker.store.splice import Document
@@ -66,10 +66,16 @@ def written(project: Path | None, faults: list[str]) -> Values | None:
     """The valid keys of a project's file, or with None the user's. None if it is gone or cannot be read."""
     path = file_of(project)
     try:
-        return _valid(read(path), str(path), faults) if path.is_file() else None
+        if not path.is_file():
+            return None
+        values = _valid(read(path), str(path), faults)
     except (ConfigError, OSError) as error:
         faults.append(str(error))
         return None
+    for key in USER_ONLY:
+        if project and os.path.realpath(path) != os.path.realpath(user_file()) and values.pop(key, None):
+            faults.append(f"{path}: {key} can be set only in your own config, {user_file()}.")
+    return values
 
 
 def last_in_force(project: Path | None) -> Values:

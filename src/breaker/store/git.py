@@ -1,16 +1,37 @@
 """Asking git about the work tree."""
 
+import os
 import subprocess
+from contextlib import suppress
 from pathlib import Path
+
+from breaker.model.hashes import digest
+from breaker.store.paths import find_checkout, git_folder
 
 
 def tracks(path: Path) -> bool:
-    """False also where there is no git, or no repository."""
-    command = ["git", "-c", "core.fsmonitor=false", "ls-files", "--", path.name]
+    return bool(_ask(path.parent, "ls-files", "--", path.name))
+
+
+def branch(folder: Path) -> str:
+    """Empty where there is none."""
+    with suppress(OSError, ValueError):
+        head = (git_folder(find_checkout(folder)) / "HEAD").read_text(errors="replace")
+        return head.partition("refs/heads/")[2].strip()
+    return ""
+
+
+def state(folder: Path) -> str:
+    """It differs after a commit, an edit of a tracked file or a new file, and not when a log grows."""
+    status = _ask(folder, "status", "--porcelain=v2", "--branch", "--untracked-files=all")
+    return digest(status, _ask(folder, "diff", "--no-ext-diff", "--no-textconv"))
+
+
+def _ask(folder: Path, *arguments: str) -> str:
+    """Empty also where there is no git, or no repository."""
+    command = ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", *arguments]
     try:
-        done = subprocess.run(
-            command, cwd=path.parent, stdin=subprocess.DEVNULL, capture_output=True, timeout=5
-        )
+        done = subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, timeout=2)
     except (OSError, subprocess.TimeoutExpired):
-        return False
-    return bool(done.stdout)
+        return ""
+    return os.fsdecode(done.stdout)

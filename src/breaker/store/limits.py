@@ -7,14 +7,15 @@ tightened since. So a cloned config, the agent's edit or a `git stash` can never
 import json
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
 from breaker.errors import BreakerError
-from breaker.model.config import SETTINGS, Config, Mode, Values, resolve
+from breaker.model.config import SETTINGS, USER_ONLY, Config, Mode, Values, resolve
 from breaker.model.wording import quote
-from breaker.store import config, user_store
+from breaker.store import allowed, config, user_store
 
 _FAULTS_TOLD = 5
 _LIMITS = {key: setting.tighter for key, setting in SETTINGS.items() if setting.tighter}
@@ -43,6 +44,8 @@ def load(project: Path) -> Limits:
     for _, own in config.from_environment(limits.notes):
         values |= own
     limits.config = resolve(values)
+    with suppress(BreakerError, OSError):  # the notes tell of that already
+        limits.config.allowed = [each.key or each.text for each in allowed.load(project)]
     # `breaker run` sets these two.
     if os.environ.get("BREAKER_RUN_MODE") == Mode.BRAKE:
         limits.config.mode = Mode.BRAKE
@@ -77,7 +80,10 @@ def would_loosen(project: Path | None, values: Values, without: str = "") -> lis
     base = _add_file({}, None, Limits(Config())) if project else {}
     now = _add_file(base, project, Limits(Config()))
     changed = {key: value for key, value in now.items() if key != without} | values
-    return _words(_looser(resolve(now), resolve(base | changed)))
+    # Whoever sets the notice can silence it, or have any command run.
+    return _words(_looser(resolve(now), resolve(base | changed))) + [
+        key for key in USER_ONLY if key in (*values, without)
+    ]
 
 
 def _scopes(project: Path) -> list[Path | None]:

@@ -23,23 +23,26 @@ _ERRORS_KEPT = 50
 
 
 def add_incidents(project: Path, harness: str, session: str, found: list[Incident]) -> None:
-    lines = [
-        {
-            "format": FORMAT,
-            "time": format_time(incident.at),
-            "harness": harness,
-            "session": session[:200],
-            "agent": incident.agent,
-            "call": incident.call,
-            "detector": incident.detector,
-            "action": incident.action,
-            "episode": episode(incident),
-            "reason": incident.reason,
-            "evidence": {"fact": incident.fact, "calls": incident.calls, "excerpt": incident.excerpt},
-        }
-        for incident in found
-    ]
-    _append(files.prepare(project) / INCIDENTS, lines)
+    _append(files.prepare(project) / INCIDENTS, [entry(harness, session, incident) for incident in found])
+
+
+def entry(harness: str, session: str, incident: Incident) -> dict[str, Any]:
+    evidence: dict[str, Any] = {"fact": incident.fact, "calls": incident.calls, "excerpt": incident.excerpt}
+    if call := incident.denied:
+        evidence["denied"] = {"tool": call.tool, "key": call.key, "label": quote(call.label, 200)}
+    return {
+        "format": FORMAT,
+        "time": format_time(incident.at),
+        "harness": harness,
+        "session": session[:200],
+        "agent": incident.agent,
+        "call": incident.call,
+        "detector": incident.detector,
+        "action": incident.action,
+        "episode": episode(incident),
+        "reason": incident.reason,
+        "evidence": evidence,
+    }
 
 
 def episode(incident: Incident) -> str:

@@ -29,10 +29,16 @@ def find_project(launch_folder: str | Path) -> Path:
     return main_checkout(find_checkout(launch_folder))
 
 
+def git_folder(checkout: Path) -> Path:
+    """In a linked worktree, `.git` is a file that names it."""
+    git = checkout / ".git"
+    return checkout / os.fsdecode(git.read_bytes()).removeprefix("gitdir:").strip() if git.is_file() else git
+
+
 def main_checkout(checkout: Path) -> Path:
     """The checkout itself, unless it is a linked git worktree. For a bare repository, its own folder."""
     try:
-        own = checkout / os.fsdecode((checkout / ".git").read_bytes()).removeprefix("gitdir:").strip()
+        own = git_folder(checkout)
         common = (own / os.fsdecode((own / "commondir").read_bytes()).strip()).resolve(strict=True)
     except (OSError, ValueError):
         return checkout

@@ -1,10 +1,39 @@
-"""Every session of the user's, over all projects: where it belongs, and what it has spent."""
+"""Every watched session of the user's, over all projects: where it belongs, and what all of them spend."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
+from typing import NamedTuple
 
 from breaker.model.request import Request
-from breaker.store import user_store
+from breaker.store import git, user_store
+
+DAY = 86400
+
+
+class Entry(NamedTuple):
+    harness: str
+    id: str
+    project: Path
+    folder: Path
+    """Where it was started, such as in a worktree."""
+    branch: str
+    updated: float
+    """To within a few minutes."""
+
+
+class Charge(NamedTuple):
+    """What one model message cost. One that is reported again, or by a fork, counts once."""
+
+    message: str
+    at: float
+    usd: float
+
+
+class Day(NamedTuple):
+    usd: float
+    frees_at: float = 0.0
+    """If a cap is spent: when enough of the spending will be a day old."""
 
 
 def project_of(request: Request) -> Path | None:
@@ -18,13 +47,31 @@ def project_of(request: Request) -> Path | None:
     return Path(os.fsdecode(rows[0][0])) if rows else None
 
 
+def since(at: float) -> list[Entry]:
+    """The one active last first."""
+    rows = user_store.query(
+        "SELECT harness, id, project, folder, branch, updated FROM sessions WHERE updated >= ? "
+        "ORDER BY updated DESC",
+        at,
+    )
+    return [
+        Entry(harness, _text(id), Path(os.fsdecode(project)), Path(_text(folder)), branch, updated)
+        for harness, id, project, folder, branch, updated in rows
+    ]
+
+
+def projects() -> list[Path]:
+    return [Path(os.fsdecode(name)) for (name,) in user_store.query("SELECT DISTINCT project FROM sessions")]
+
+
 def save(project: Path, request: Request, run: str, usd: float, now: float) -> None:
     user_store.change(
-        "INSERT OR REPLACE INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?)",
+        "INSERT OR REPLACE INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         request.harness,
         _bytes(request.session),
         os.fsencode(project),
         _bytes(request.folder),
+        git.branch(Path(request.folder)),
         _bytes(run),
         usd,
         now,
@@ -42,9 +89,34 @@ def spent_by_others(run: str, request: Request) -> float:
     return sum(usd for (usd,) in rows)
 
 
-def forget(before: float) -> None:
-    user_store.change("DELETE FROM sessions WHERE updated < ?", before)
+def charge(charges: Iterable[Charge]) -> None:
+    user_store.change_many(
+        "INSERT INTO charges VALUES (?, ?, ?) "
+        "ON CONFLICT (message) DO UPDATE SET usd = max(usd, excluded.usd)",
+        charges,
+    )
+
+
+def day(now: float, cap: float | None = None) -> Day:
+    """The last 24 hours."""
+    rows = user_store.query("SELECT total(usd) FROM charges WHERE at > ?", now - DAY)
+    usd = left = rows[0][0] if rows else 0.0
+    if cap is not None and round(usd - cap, 9) >= 0:
+        for at, cost in user_store.query("SELECT at, usd FROM charges WHERE at > ? ORDER BY at", now - DAY):
+            if round((left := left - cost) - cap, 9) < 0:
+                return Day(usd, at + DAY)
+    return Day(usd)
+
+
+def forget(now: float, sessions_before: float) -> None:
+    user_store.change("DELETE FROM sessions WHERE updated < ?", sessions_before)
+    user_store.change("DELETE FROM charges WHERE at < ?", now - 2 * DAY)
+    user_store.change("DELETE FROM kept WHERE until < ?", now)
 
 
 def _bytes(text: str) -> bytes:
     return text.encode(errors="surrogatepass")
+
+
+def _text(data: bytes) -> str:
+    return data.decode(errors="surrogatepass")

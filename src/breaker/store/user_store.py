@@ -3,7 +3,7 @@
 import json
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
@@ -14,12 +14,16 @@ from breaker.store.paths import make_user_folder, user_folder
 NAME = "state.sqlite"
 _PATIENCE_SECONDS = 5
 _SCHEMA = """
-CREATE TABLE IF NOT EXISTS kept (kind TEXT, project BLOB, value TEXT, PRIMARY KEY (kind, project));
+CREATE TABLE IF NOT EXISTS kept (
+    kind TEXT, project BLOB, value TEXT, until REAL, PRIMARY KEY (kind, project)
+);
 CREATE TABLE IF NOT EXISTS sessions (
-    harness TEXT, id BLOB, project BLOB, folder BLOB, run BLOB, usd REAL, updated REAL,
+    harness TEXT, id BLOB, project BLOB, folder BLOB, branch TEXT, run BLOB, usd REAL, updated REAL,
     PRIMARY KEY (harness, id, project)
 );
 CREATE INDEX IF NOT EXISTS sessions_by_run ON sessions (run);
+CREATE TABLE IF NOT EXISTS charges (message TEXT PRIMARY KEY, at REAL, usd REAL);
+CREATE INDEX IF NOT EXISTS charges_by_time ON charges (at, usd);
 """
 
 
@@ -31,9 +35,14 @@ def query(statement: str, *values: object) -> list[Any]:
         return database.execute(statement, values).fetchall()
 
 
-def change(statement: str, *values: object) -> None:
-    with _connection() as database:
-        database.execute(statement, values)
+def change(statement: str, *values: object) -> int:
+    """Returns how many rows it changed."""
+    return change_many(statement, [values])
+
+
+def change_many(statement: str, rows: Iterable[Sequence[object]]) -> int:
+    with _connection() as database, database:
+        return database.executemany(statement, rows).rowcount
 
 
 def get(kind: str, project: Path | None) -> Any:
@@ -42,8 +51,22 @@ def get(kind: str, project: Path | None) -> Any:
     return json.loads(rows[0][0]) if rows else None
 
 
-def put(kind: str, project: Path | None, value: object) -> None:
-    change("INSERT OR REPLACE INTO kept VALUES (?, ?, ?)", kind, _key(project), json.dumps(value))
+def put(kind: str, project: Path | None, value: object, until: float | None = None) -> None:
+    """After `until` it may be pruned."""
+    change("INSERT OR REPLACE INTO kept VALUES (?, ?, ?, ?)", kind, _key(project), json.dumps(value), until)
+
+
+def drop(prefix: str, project: Path) -> None:
+    change("DELETE FROM kept WHERE kind LIKE ? AND project = ?", f"{prefix}%", _key(project))
+
+
+def claim(kind: str, now: float, until: float) -> bool:
+    """True for just one caller, until that time."""
+    statement = (
+        "INSERT INTO kept VALUES (?, ?, 'true', ?) "
+        "ON CONFLICT (kind, project) DO UPDATE SET until = excluded.until WHERE until < ?"
+    )
+    return change(statement, kind, _key(None), until, now) > 0
 
 
 def _key(project: Path | None) -> bytes:
@@ -61,7 +84,7 @@ def _connection() -> Iterator[sqlite3.Connection]:
         make_user_folder()
         path.touch(0o600)
     try:
-        with closing(sqlite3.connect(path, _PATIENCE_SECONDS, isolation_level=None)) as database:
+        with closing(sqlite3.connect(path, _PATIENCE_SECONDS, isolation_level="IMMEDIATE")) as database:
             database.executescript(f"PRAGMA synchronous = NORMAL; {_SCHEMA}")
             yield database
     except sqlite3.OperationalError as error:

@@ -11,10 +11,12 @@ from breaker.model.calls import Call
 from breaker.model.incidents import Action
 from breaker.model.prompts import fingerprint, prompted
 from breaker.model.request import Request
+from breaker.model.times import parse_time
 from breaker.model.verdict import Verdict
 
 # Context on Stop would start another model request.
 _MODEL_HEARS = ("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUseFailure", "PostToolBatch")
+_PLAN_MINUTES = {"five_hour": 300, "seven_day": 7 * 24 * 60}
 _SCHEDULERS = ("CronCreate", "ScheduleWakeup")
 
 
@@ -34,6 +36,7 @@ def parse(payload: Payload, env: Mapping[str, str], now: float) -> Request | Non
         agent=agent,
         transcripts=_transcripts(payload),
         model_hears=payload["hook_event_name"] in _MODEL_HEARS,
+        headless=env.get("CLAUDE_CODE_SESSION_ATTENDED") == "0",
     )
 
 
@@ -93,14 +96,26 @@ def _events(payload: Payload, env: Mapping[str, str], now: float, agent: str) ->
         case "SubagentStop" if payload.get("agent_type") == "":
             return []  # the compaction's summariser
         case "Stop" | "SubagentStop":
-            return [*_scheduled(payload.get("session_crons") or [], now), events.Stopped(at=now, agent=agent)]
+            return [
+                *_scheduled(payload.get("session_crons") or [], now),
+                events.Stopped(at=now, agent=agent, said=str(payload.get("last_assistant_message") or "")),
+            ]
         case "SessionEnd":
             return [events.Ended(at=now, reason=payload.get("reason", ""), process=env.get("CLAUDE_PID", ""))]
         case "ConfigChange" if fact := guard.objection(payload):
             return [events.Loosened(at=now, fact=fact)]
-        # These two come from the plugin's mod.
+        # These come from the plugin's mod.
         case "PluginReady":
             return [events.Restartable(at=now)]
+        case "PlanUse":
+            windows = [
+                events.PlanWindow(
+                    minutes=minutes, percent=float(each["percentUsed"]), resets_at=_time(each.get("resetsAt"))
+                )
+                for each in payload["limits"]
+                if (minutes := _PLAN_MINUTES.get(each.get("kind")))
+            ]
+            return [events.PlanUsed(at=now, windows=windows)]
         case "TurnOver":
             return [events.TurnOver(at=now)]
     return []
@@ -109,6 +124,10 @@ def _events(payload: Payload, env: Mapping[str, str], now: float, agent: str) ->
 def _scheduled(schedules: list[Any], now: float) -> list[events.Event]:
     texts = (each.get("prompt") for each in schedules if isinstance(each, dict))
     return [events.Scheduled(at=now, prompt=fingerprint(text)) for text in texts if isinstance(text, str)]
+
+
+def _time(value: object) -> float:
+    return float(value) if isinstance(value, int | float) else parse_time(value)
 
 
 def _call(entry: Payload, payload: Payload) -> Call:

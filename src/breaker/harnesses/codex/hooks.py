@@ -42,6 +42,7 @@ def parse(payload: Payload, env: Mapping[str, str], now: float) -> Request | Non
         agent=agent,
         transcripts={agent: rollout} if rollout else {},
         model_hears=name in _MODEL_HEARS,
+        headless=name == "UserPromptSubmit" and outcomes.is_headless(rollout),
         id=fingerprint([payload, compaction]) if name in _COUNTED_ONCE else "",
     )
 
@@ -58,6 +59,9 @@ def reply(payload: Payload, verdict: Verdict) -> Payload | None:
         if payload["tool_use_id"].startswith("exec-"):
             # In code mode a denial is an exception, which a script can swallow.
             context.append(reason)
+    elif name == "Stop" and verdict.halt and verdict.restarted and not payload.get("stop_hook_active"):
+        # No Stop hook started this turn again, so a goal did. Only the model can end that.
+        output = {"decision": "block", "reason": reason}
     elif name in ("UserPromptSubmit", "Stop") and verdict.action == Action.HALT:
         output = {"continue": False, "stopReason": verdict.reason}
     elif verdict.action == Action.HALT:
@@ -95,7 +99,10 @@ def _events(payload: Payload, rollout: str) -> list[events.Event]:
             # No `process`: in the terminal, one daemon runs the hooks of many sessions.
             return [events.Started(source=payload.get("source", "startup"))]
         case "Stop" | "SubagentStop":
-            return [*_unreported(payload, rollout), events.Stopped()]
+            return [
+                *_unreported(payload, rollout),
+                events.Stopped(said=str(payload.get("last_assistant_message") or "")),
+            ]
         case "SessionEnd":
             return [events.Ended(reason=payload.get("reason", ""))]
     return []

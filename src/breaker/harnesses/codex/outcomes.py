@@ -43,6 +43,14 @@ def failed_patch(lines: list[bytes]) -> tuple[float, str] | None:
     return None
 
 
+def is_headless(rollout: str) -> bool:
+    try:
+        with open(rollout, "rb") as file:
+            return _payload(file.readline(_FAR)).get("source") == "exec"
+    except OSError:
+        return False
+
+
 def latest_compaction(rollout: str) -> str:
     """Something that differs from one compaction to the next, as their payloads do not."""
     return repr([line[:_HEAD] for line in _marked(last_lines(rollout, _FAR), b'"type":"compacted"')[:1]])

@@ -78,7 +78,7 @@ def _events(payload: Payload) -> list[events.Event]:
                 Restartable(in_place=True),
             ]
         case "AfterAgent":
-            return [events.Stopped()]
+            return [events.Stopped(said=str(payload.get("prompt_response") or ""))]
         case "SessionEnd":
             return [events.Ended(reason=payload.get("reason", ""))]
     return []

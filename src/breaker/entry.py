@@ -1,0 +1,69 @@
+"""What the installed runtime starts: a hook, or a command for someone who has no `breaker` on their PATH."""
+
+import os
+import re
+import shutil
+import sys
+import time
+from pathlib import Path
+
+from breaker import hook
+from breaker.commands import NAMES
+from breaker.errors import BreakerError
+from breaker.harnesses import person
+from breaker.harnesses.command import STAND_IN
+from breaker.model.request import Request
+from breaker.store.paths import find_project
+
+_STEERING = "allow|reset|pause|resume|config|mode|status|log"
+_TYPED = re.compile(
+    rf"`?(?:~/{re.escape(STAND_IN).removesuffix('breaker')})?breaker ({_STEERING})(?: +(.*?))?`?"
+)
+_COLUMNS = 80
+
+
+def main(arguments: list[str]) -> int:
+    if arguments[0] != "command":
+        hook.main(arguments[0], hook.Voice(reworded, answer))
+        return 0
+    name, *words = arguments[1:] or ["status"]
+    try:
+        if name not in NAMES:
+            raise BreakerError(
+                f"This copy has only these commands: {', '.join(NAMES)}. Install breaker for all."
+            )
+        text = " ".join(f"'{word}'" if " " in word and "'" not in word else word for word in words)
+        print(_run(name, text, find_project(Path.cwd()), "", time.time()))
+    except (BreakerError, OSError) as error:
+        print(f"breaker: {reworded(str(error))}", file=sys.stderr)
+        return 1
+    return 0
+
+
+def reworded(message: str) -> str:
+    """After `pipx run`, the only command that is left is the runtime's."""
+    if "`breaker " not in message or shutil.which("breaker") or not (Path.home() / STAND_IN).exists():
+        return message
+    return re.sub(rf"`breaker (?=({'|'.join(NAMES)})\b)", f"`~/{STAND_IN} ", message)
+
+
+def answer(prompt: str, project: Path, request: Request, now: float) -> str | None:
+    """What a command that a person typed into the agent's prompt says. None for any other prompt."""
+    if not (typed := _TYPED.fullmatch(prompt.strip())) or person.started_by_agent(
+        request.session, os.environ
+    ):
+        return None
+    from breaker.commands.typed import NotUnderstood
+
+    try:
+        return _run(typed[1], typed[2] or "", project, request.session, now)
+    except NotUnderstood:
+        return None  # a sentence that happens to begin so
+    except (BreakerError, OSError) as error:
+        return f"breaker: {error}"
+
+
+def _run(name: str, text: str, project: Path, session: str, now: float) -> str:
+    from breaker.commands import parameters, typed  # other hooks should not load the views
+
+    return typed.run(name, text, parameters.Caller(project, lambda: now, _COLUMNS, session), reworded)

@@ -1,0 +1,6 @@
+#!/bin/sh
+# breaker's steering commands, for a machine on which `pipx run` or `uvx` left no `breaker`. init installs it.
+data=${0%/*}
+read -r python <"$data/python"
+read -r _ folder <"$data/hook.sh"
+exec "$python" -I -S "$data/${folder#*=}" command "$@"
