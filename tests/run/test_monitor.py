@@ -85,7 +85,7 @@ def test_a_session_that_was_ended_is_no_stall():
 
 def test_a_growing_transcript_is_no_silence(tmp_path):
     monitor, transcript = Monitor(Limits(stall_seconds=60), print), tmp_path / "transcript"
-    monitor.hear(beat(transcripts=[str(transcript)]))
+    monitor.hear(beat(transcripts={"": str(transcript)}))
     assert not outcome_after(monitor, 59)
     transcript.write_text("a line\n")
     assert not outcome_after(monitor, 59)
@@ -123,9 +123,9 @@ def test_silence_counts_only_while_the_model_is_awaited(machine, monkeypatch, la
 )
 def test_a_cap_needs_a_transcript_once_the_model_has_replied(tmp_path, max_usd, written, outcome):
     monitor, transcript = Monitor(Limits(max_usd=max_usd), print), tmp_path / "transcript"
-    monitor.hear(beat(transcripts=[str(transcript)]))
+    monitor.hear(beat(transcripts={"": str(transcript)}))
     assert not outcome_after(monitor, 600)
-    monitor.hear(beat(transcripts=[str(transcript)], moment=Moment.CALL))
+    monitor.hear(beat(transcripts={"": str(transcript)}, moment=Moment.CALL))
     assert not outcome_after(monitor, TRANSCRIPT_SECONDS - 1)
     if written:
         transcript.write_text("a line\n")

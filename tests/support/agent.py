@@ -9,10 +9,13 @@ import os, pathlib, signal, subprocess, sys, time, types
 sys.path.insert(0, {str(REPO)!r})
 from tests.support.claude import ClaudeSession
 here = types.SimpleNamespace(root=pathlib.Path.cwd().parent, project=pathlib.Path.cwd())
-session = ClaudeSession(here, SESSION)
+if SESSION is None:
+    (here.root / "rounds").mkdir(exist_ok=True)
+    ROUND = len(os.listdir(here.root / "rounds")) + 1
+    (here.root / "rounds" / str(ROUND)).touch()
+session = ClaudeSession(here, SESSION or f"round-{{ROUND}}")
 session.transcript.write_text('{{}}\\n')
-session.start()
-session.prompt()
+told = session.start().context + session.prompt().context
 def loop(times):
     for _ in range(times):
         session.bash("npm test", "Exit code 1")
@@ -20,6 +23,7 @@ def loop(times):
 
 
 def agent(source, session="session-1"):
+    """With no `session`, each start is a new one and has its number in `ROUND`."""
     return [sys.executable, "-uc", f"SESSION = {session!r}{_PRELUDE}{source}"]
 
 

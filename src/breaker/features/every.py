@@ -1,6 +1,7 @@
 """Running every feature on a request."""
 
 from breaker.features import (
+    briefing,
     claim,
     goal,
     halt_handoff,
@@ -20,6 +21,7 @@ _FEATURES = (
     reruns,
     claim,
     restore,
+    briefing,
     goal,
     nudge,
     plan_limit,

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from breaker.features.context import Context
 from breaker.model.calls import Kind
-from breaker.model.events import Attempted, Ended, Interrupted, Stopped
-from breaker.model.incidents import Action, Scope
+from breaker.model.events import Attempted, Ended, Finished, HandoffSaved, Interrupted, Stopped
+from breaker.model.incidents import Action, Detector, Scope
 from breaker.model.records import encode
 from breaker.model.request import Request
 from breaker.state.history import PendingCall
@@ -28,9 +28,22 @@ class Moment(StrEnum):
 
 
 @dataclass(kw_only=True)
+class Trip:
+    """An incident, as a run reports it."""
+
+    session: str
+    detector: Detector
+    action: Action
+    subject: str
+    """Equal for the same trouble, also in another session."""
+    fact: str
+
+
+@dataclass(kw_only=True)
 class Beat:
     harness: str
     session: str
+    project: str = ""
     agent: str = ""
     moment: Moment = Moment.OTHER
     ancestry: list[int] = field(default_factory=list)
@@ -38,7 +51,13 @@ class Beat:
     running: int = 0
     """Calls that were let through and have not finished."""
     paused: bool = False
-    transcripts: list[str] = field(default_factory=list)
+    transcripts: dict[str, str] = field(default_factory=dict)
+    """By agent."""
+    usd: float = 0.0
+    """The session's, so far."""
+    incidents: list[Trip] = field(default_factory=list)
+    handoffs: list[HandoffSaved] = field(default_factory=list)
+    edited: list[str] = field(default_factory=list)
     unpriced: list[str] = field(default_factory=list)
     denial: str = ""
     halt: str = ""
@@ -52,12 +71,26 @@ def beat(run_log: str, context: Context) -> None:
     record = Beat(
         harness=request.harness,
         session=request.session,
+        project=str(context.project),
         agent=request.agent,
         moment=_moment(request),
         ancestry=_ancestry(),
         running=sum(_is_running(attempt) for agent in session.agents.values() for attempt in agent.pending),
         paused=context.config.paused,
-        transcripts=list(request.transcripts.values()),
+        transcripts=request.transcripts,
+        usd=session.ledger.own_usd,
+        incidents=[
+            Trip(
+                session=request.session,
+                detector=each.detector,
+                action=each.action,
+                subject=each.trouble.subject,
+                fact=each.fact,
+            )
+            for each in verdict.incidents
+        ],
+        handoffs=[each for each in context.records if isinstance(each, HandoffSaved)],
+        edited=_edited(context),
         unpriced=session.ledger.unpriced,
         denial=verdict.reason if verdict.action == Action.DENY else "",
         halt=verdict.reason if verdict.action == Action.HALT else "",
@@ -79,6 +112,11 @@ def _moment(request: Request) -> Moment:
         if isinstance(event, Ended) and not request.agent:
             return Moment.SESSION_END
     return Moment.OTHER
+
+
+def _edited(context: Context) -> list[str]:
+    calls = [each.call for each in context.records if isinstance(each, Finished) and each.call.change]
+    return [os.path.join(context.request.folder, path) for call in calls for path in call.paths]
 
 
 def _is_running(attempt: PendingCall) -> bool:

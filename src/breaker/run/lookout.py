@@ -78,9 +78,10 @@ class Lookout:
         self._sessions.add(beat.session)
         by_id = {process.pid: agent for process, agent in self._agents.items()}
         above = [by_id[pid] for pid in beat.ancestry if pid in by_id]
+        paths = set(map(Path, beat.transcripts.values()))
         for agent in self._agents.values():
             own = agent in above and _same_session(agent.launch, above[0].launch)
-            agent.cleared |= own or not agent.transcripts.keys().isdisjoint(map(Path, beat.transcripts))
+            agent.cleared |= own or not agent.transcripts.keys().isdisjoint(paths)
 
     def inspect(self, now: float) -> str:
         """Why one of the agents is unprotected, with the remedy; empty if none is known to be."""

@@ -15,6 +15,8 @@ GRACE_SECONDS = 5
 PARENT_GRACE_SECONDS = 60
 # Transcripts are written late.
 TRANSCRIPT_SECONDS = 3
+# Once one of these caps is spent, no session of the run can go on.
+_SHARED = {Scope.RUN}
 
 
 @dataclass
@@ -47,6 +49,8 @@ class Monitor:
         self.sessions: dict[str, Session] = {}
         self.halted: dict[str, str] = {}
         """Why, for each session that was."""
+        self.spent_budget = ""
+        """Why a session was halted, if one was at a budget of its own."""
         self.denial = ""
         """The latest denial."""
         self._limits, self._tell = limits, tell
@@ -68,7 +72,7 @@ class Monitor:
         if beat.moment == Moment.CALL and session.first_call_at is None:
             session.first_call_at = self._clock
         self._silent_since = self._clock
-        self._sizes |= {path: 0 for path in beat.transcripts if path not in self._sizes}
+        self._sizes |= {path: 0 for path in beat.transcripts.values() if path not in self._sizes}
         self.denial = beat.denial or self.denial
         if beat.halt:
             self._note_halt(beat, session.process)
@@ -95,7 +99,7 @@ class Monitor:
                 continue
             del self._halts[key]
             self.sessions[halt.beat.session].ended = True
-            if halt.beat.scope == Scope.RUN:
+            if halt.beat.scope in _SHARED:
                 self.stop = self.stop or Stop(Outcome.BUDGET, halt.beat.halt)
             elif halt.process is None:  # there is no telling its processes from the others
                 self.stop = self.stop or Stop(Outcome.HALTED, halt.beat.halt)
@@ -110,10 +114,12 @@ class Monitor:
 
     def _note_halt(self, beat: Beat, process: int | None) -> None:
         self.halted.setdefault(beat.session, beat.halt)
-        grace = PARENT_GRACE_SECONDS if beat.agent and beat.scope != Scope.RUN else GRACE_SECONDS
+        if beat.scope == Scope.SESSION:
+            self.spent_budget = self.spent_budget or beat.halt
+        grace = PARENT_GRACE_SECONDS if beat.agent and beat.scope not in _SHARED else GRACE_SECONDS
         new = Halt(beat, process, self._clock + grace)
         halt = self._halts.setdefault((beat.session, process), new)
-        if beat.scope == Scope.RUN and halt.beat.scope != Scope.RUN:
+        if beat.scope in _SHARED and halt.beat.scope not in _SHARED:
             halt.beat = beat
         # It takes no notice if it tries another call, or goes on after the end of its turn.
         goes_on = halt is not new and (beat.moment == Moment.CALL or halt.turn_ended)
@@ -127,7 +133,7 @@ class Monitor:
         for session in self.sessions.values():
             if session.has_transcript or session.first_call_at is None:
                 continue
-            session.has_transcript = any(map(_size, session.latest.transcripts))
+            session.has_transcript = any(map(_size, session.latest.transcripts.values()))
             if not session.has_transcript and self._clock - session.first_call_at >= TRANSCRIPT_SECONDS:
                 reason = (
                     f"A session of {session.latest.harness} writes no transcript, so --max-usd cannot count "

@@ -9,10 +9,9 @@ from pathlib import Path
 
 from breaker.run import preflight
 from breaker.run.launches import ADAPTERS
-from breaker.run.outcome import UNPROTECTED_STATUS, Unprotected
+from breaker.run.outcome import NOT_FOUND, UNPROTECTED_STATUS, Unprotected
 
 _BIN, _REFUSAL = "bin", "refusal"
-_NOT_FOUND = 127
 # Both sh and Python read this, as a first line cannot name an interpreter with a space in its path.
 _SHIM = """#!/bin/sh
 '''exec' {python} -E "$0" "$@"
@@ -55,7 +54,7 @@ def main(capped: bool) -> None:
         sys.exit(UNPROTECTED_STATUS)
     except OSError as error:
         _tell(f"Cannot start '{shim.name}': {error.strerror}. Check the command and PATH.")
-        sys.exit(_NOT_FOUND)
+        sys.exit(NOT_FOUND)
 
 
 def _tell(line: str) -> None:

@@ -1,10 +1,13 @@
-"""One run of a command, from its start to the result."""
+"""Running the command under the brake, from its start to the result."""
 
+import contextlib
+import math
 import os
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO
@@ -17,7 +20,19 @@ from breaker.run.family import Ending, Family, is_alive
 from breaker.run.launches import recognise
 from breaker.run.lookout import Lookout
 from breaker.run.monitor import Monitor
-from breaker.run.outcome import HALTED_STATUS, UNPROTECTED_STATUS, Limits, Outcome, Result, Stop
+from breaker.run.outcome import (
+    CANNOT_EXECUTE,
+    HALTED_STATUS,
+    NOT_FOUND,
+    UNPROTECTED_STATUS,
+    Limits,
+    Outcome,
+    Result,
+    Round,
+    Stop,
+    time_is_up,
+)
+from breaker.run.tally import Tally
 from breaker.session import RUN_LOG
 
 Tell = Callable[[str], None]
@@ -27,62 +42,100 @@ NO_HOOKS = (
     "No hook of breaker's fired in this run, so nothing guarded it. The command must start an agent on this "
     "machine, outside any container; `breaker doctor` checks the agent's settings."
 )
-_CANNOT_EXECUTE, _NOT_FOUND = 126, 127
 _TICK_SECONDS = 0.1
 _HALTED_TICK_SECONDS = 0.01
 # A longer gap between ticks means Ctrl-Z or a sleeping machine, during which the agent stood still too.
 _LONGEST_TICK_SECONDS = 1.0
 
 
-def run(command: list[str], limits: Limits, tell: Tell) -> Result:
-    """Raises `Unprotected` rather than start an agent that is known to be."""
+@dataclass(frozen=True)
+class Done:
+    round: Round
+    lines: list[str]
+    """How it ended, for the person."""
+    edited: set[Path] = field(default_factory=set)
+    """By the agent's editing tools."""
+
+
+@contextlib.contextmanager
+def opened(command: list[str], limits: Limits, tell: Tell) -> Iterator["Supervisor"]:
     with (
-        terminal.settings_kept(),
         tempfile.TemporaryDirectory(prefix="breaker-run-", ignore_cleanup_errors=True) as name,
-        (run_log := Path(name, "beats.jsonl")).open("x+b") as beats,
+        Path(name, "beats.jsonl").open("x+b") as beats,
+        terminal.Signals() as signals,
     ):
-        folder, capped = Path(name), limits.max_usd is not None
-        env = os.environ | {RUN_LOG: str(run_log), "BREAKER_RUN_MODE": "brake"}
-        env |= {"BREAKER_RUN_USD": repr(limits.max_usd)} if capped else {}
-        is_script = not recognise(command)
-        env |= {"PATH": shims.path_with_shims(folder, capped)} if is_script else {}
-        command = preflight.protected(command, folder, capped, tell)
-        family = Family(str(run_log))
-        with terminal.Signals() as signals:
+        yield Supervisor(command, limits, tell, beats, signals)
+
+
+class Supervisor:
+    """Its rounds share one log of beats, whose path is what makes their sessions share a cap."""
+
+    def __init__(
+        self, command: list[str], limits: Limits, tell: Tell, beats: BinaryIO, signals: terminal.Signals
+    ) -> None:
+        self.folder, self.family, self.signals = Path(beats.name).parent, Family(beats.name), signals
+        self.began, self.limits, self.tell, self.beats = time.time(), limits, tell, beats
+        self._command, self._capped, self._is_script = (
+            command,
+            limits.max_usd is not None,
+            not recognise(command),
+        )
+        self._env = {RUN_LOG: beats.name, "BREAKER_RUN_MODE": "brake"}
+        self._env |= {"BREAKER_RUN_USD": repr(limits.max_usd)} if self._capped else {}
+        self._env |= {"PATH": shims.path_with_shims(self.folder, self._capped)} if self._is_script else {}
+        self._spent: dict[str, float] = {}
+
+    @property
+    def seconds_left(self) -> float:
+        return self.began + (self.limits.max_seconds or math.inf) - time.time()
+
+    def run(self, number: int, env: dict[str, str] | None = None, stdin: int | None = None) -> Done:
+        """Raises `Unprotected` rather than start an agent that is known to be."""
+        command = preflight.protected(self._command, self.folder, self._capped, self.tell)
+        began, env = time.time(), os.environ | self._env | (env or {})
+        self.beats.seek(0, os.SEEK_END)  # an earlier round's last hooks do not speak for this one
+        self.signals.unblock()
+        with terminal.settings_kept():
             try:
-                started = subprocess.Popen(command, env=env, close_fds=False)
+                started = subprocess.Popen(command, env=env, stdin=stdin, close_fds=False)
             except OSError as error:
-                tell(f"Cannot start '{quote(command[0])}': {error.strerror}. Check the command and PATH.")
-                status = _NOT_FOUND if isinstance(error, FileNotFoundError) else _CANNOT_EXECUTE
-                return Result(Outcome.FINISHED, status)
-            family.begin_with(started.pid)
-            supervision = _Supervision(started, family, folder, beats, limits, tell)
-            stop = supervision.follow(signals)
-            survivors = supervision.clear_up(
-                everything=bool(stop or (supervision.monitor.halted and not is_script))
-            )
-    if survivors:
-        tell(f"These of the run's processes could not be ended: {', '.join(map(str, survivors))}.")
-    return _conclude(stop, supervision.monitor, started.poll() or 0, tell)
+                reason = f"Cannot start '{quote(command[0])}': {error.strerror}. Check the command and PATH."
+                status = NOT_FOUND if isinstance(error, FileNotFoundError) else CANNOT_EXECUTE
+                return Done(Round(number=number, result=Result(Outcome.FINISHED, status, reason)), [reason])
+            self.family.begin_with(started.pid)
+            supervision = _Supervision(started, self)
+            stop = supervision.follow()
+            everything = bool(stop or (supervision.monitor.halted and not self._is_script))
+            if survivors := supervision.clear_up(everything):
+                self.tell(
+                    f"These of the run's processes could not be ended: {', '.join(map(str, survivors))}."
+                )
+        result, lines = _conclude(stop, supervision.monitor, started.poll() or 0)
+        tally, before = supervision.tally, sum(self._spent.values())
+        self._spent |= tally.spent()  # a command may resume one session in every round
+        this = Round(
+            number=number,
+            result=result,
+            seconds=time.time() - began,
+            sessions=list(tally.latest),
+            usd=max(sum(self._spent.values()) - before, 0),
+            incidents=tally.incidents,
+            handoff=tally.own_handoff or tally.halt_handoff,
+        )
+        return Done(this, lines, tally.edited)
 
 
 class _Supervision:
-    def __init__(
-        self,
-        command: subprocess.Popen[bytes],
-        family: Family,
-        folder: Path,
-        beats: BinaryIO,
-        limits: Limits,
-        tell: Tell,
-    ) -> None:
-        self.monitor = Monitor(limits, tell)
-        self._lookout = Lookout(capped=limits.max_usd is not None)
-        self._command, self._family, self._folder, self._beats = command, family, folder, beats
+    """One round's."""
+
+    def __init__(self, command: subprocess.Popen[bytes], run: Supervisor) -> None:
+        self.monitor, self.tally = Monitor(run.limits, run.tell), Tally()
+        self._lookout = Lookout(capped=run.limits.max_usd is not None)
+        self._command, self._run, self._family, self._beats = command, run, run.family, run.beats
         self._endings: list[Ending] = []
         self._survivors: set[int] = set()
 
-    def follow(self, signals: terminal.Signals) -> Stop | None:
+    def follow(self) -> Stop | None:
         """Until the command and its agents have exited, or there is a reason to end them all."""
         ticked, signalled = time.monotonic(), False
         while True:
@@ -102,7 +155,9 @@ class _Supervision:
                 return Stop(Outcome.UNPROTECTED, unprotected)
             if over or self.monitor.stop:
                 return self.monitor.stop
-            for number in signals.wait(
+            if self._run.seconds_left <= 0:
+                return time_is_up(self._run.limits)
+            for number in self._run.signals.wait(
                 _HALTED_TICK_SECONDS if self.monitor.has_halts_pending else _TICK_SECONDS
             ):
                 self._command.send_signal(number)
@@ -114,6 +169,8 @@ class _Supervision:
         self._endings.append(Ending(self._family.living if everything else lambda: agents, time.monotonic()))
         while self._advance_endings():
             time.sleep(_HALTED_TICK_SECONDS)
+        for beat in self._new_beats():  # an agent's hooks also fire as it is ended
+            self.tally.hear(beat)
         return sorted(self._survivors)
 
     def _look(self) -> str:
@@ -121,7 +178,7 @@ class _Supervision:
         beats = self._new_beats()  # first: then the agent of each is among the processes
         self._lookout.see(self._family.living(), time.time())
         self._listen(beats)
-        return shims.refusal(self._folder) or self._lookout.inspect(time.time())
+        return shims.refusal(self._run.folder) or self._lookout.inspect(time.time())
 
     def _listen(self, beats: list[Beat]) -> None:
         for beat in beats:
@@ -130,6 +187,7 @@ class _Supervision:
                 del beat.ancestry[beat.ancestry.index(os.getpid()) :]
             self._lookout.hear(beat)
             self.monitor.hear(beat)
+            self.tally.hear(beat)
 
     def _new_beats(self) -> list[Beat]:
         lines = self._beats.readlines()
@@ -146,20 +204,23 @@ class _Supervision:
         return bool(self._endings)
 
 
-def _conclude(stop: Stop | None, monitor: Monitor, status: int, tell: Tell) -> Result:
-    for reason in dict.fromkeys([*monitor.halted.values(), *([stop.reason] if stop else [])]):
-        tell(reason)
+def _conclude(stop: Stop | None, monitor: Monitor, status: int) -> tuple[Result, list[str]]:
+    lines = list(dict.fromkeys([*monitor.halted.values(), *([stop.reason] if stop else [])]))
     if stop and stop.outcome == Outcome.UNPROTECTED:
-        tell(f"Ended the run as unprotected, with exit status {UNPROTECTED_STATUS}.")
-        return Result(stop.outcome, UNPROTECTED_STATUS)
+        lines.append(f"Ended the run as unprotected, with exit status {UNPROTECTED_STATUS}.")
+        return Result(stop.outcome, UNPROTECTED_STATUS, stop.reason), lines
     if stop or monitor.halted:
         count = len(monitor.sessions)
         ended = "the run" if stop or count == 1 else f"{len(monitor.halted)} of the run's {count} sessions"
-        tell(f"Ended {ended}, with exit status {HALTED_STATUS}. `breaker status` shows where it stood.")
-        return Result(stop.outcome if stop else Outcome.HALTED, HALTED_STATUS)
+        lines.append(
+            f"Ended {ended}, with exit status {HALTED_STATUS}. `breaker status` shows where it stood."
+        )
+        stop = stop or Stop(Outcome.HALTED, lines[0])
+        if stop.outcome == Outcome.HALTED and monitor.spent_budget:
+            stop = Stop(Outcome.BUDGET, monitor.spent_budget)
+        return Result(stop.outcome, HALTED_STATUS, stop.reason), lines
     if not monitor.sessions:
-        tell(NO_HOOKS)
-        return Result(Outcome.UNPROTECTED, status or UNPROTECTED_STATUS)
-    if monitor.denial:
-        tell(f"The agent ended by itself, after a denial: {monitor.denial}")
-    return Result(Outcome.FINISHED, status)
+        return Result(Outcome.UNPROTECTED, status or UNPROTECTED_STATUS, NO_HOOKS), [NO_HOOKS]
+    lines = [f"The agent ended by itself, after a denial: {monitor.denial}"] if monitor.denial else []
+    reason = f"The command ended with exit status {terminal.shell_status(status)}."
+    return Result(Outcome.FINISHED, status, reason), lines

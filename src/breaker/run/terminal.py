@@ -10,6 +10,7 @@ from typing import NoReturn, Self
 
 _NAMES = "SIGINT", "SIGQUIT", "SIGTERM", "SIGHUP", "SIGUSR1", "SIGUSR2", "SIGBREAK"
 _KILLED = 128
+_FOR_THE_AGENT = {"SIGUSR1", "SIGUSR2"}
 _FROM_KEYS = {"SIGINT", "SIGQUIT", "SIGBREAK"}
 
 
@@ -21,25 +22,31 @@ class Signals:
         # One that is ignored, as under nohup, has to stay so for the agent to inherit that.
         self._heard = [number for number in known if signal.getsignal(number) != signal.SIG_IGN]
         self._pending: list[int] = []
+        self.interruption = 0
+        """The first signal that asked for the end, whoever sent it."""
 
     def __enter__(self) -> Self:
         self._handlers = {number: signal.signal(number, self._note) for number in self._heard}
         return self
 
     def __exit__(self, *error: object) -> None:
-        if sys.platform == "linux":  # or the next command would inherit the mask
-            signal.pthread_sigmask(signal.SIG_UNBLOCK, self._heard)
+        self.unblock()
         for number, handler in self._handlers.items():
             signal.signal(number, handler)
 
+    def unblock(self) -> None:
+        """Before a command starts, as it would inherit the mask that `wait` leaves."""
+        if sys.platform == "linux":
+            signal.pthread_sigmask(signal.SIG_UNBLOCK, self._heard)
+
     def wait(self, seconds: float) -> list[int]:
-        """Sleep, and return the signals to pass on. Not before the agent starts: masks are inherited."""
+        """Sleep, and return the signals to pass on."""
         if sys.platform == "linux":
             signal.pthread_sigmask(signal.SIG_BLOCK, self._heard)
             info = signal.sigtimedwait(self._heard, seconds)
-            # A code above 0 means that the kernel sent it, and not a process.
-            if info and info.si_signo in self._heard and not (info.si_code > 0 and _is_key(info.si_signo)):
-                self._pending.append(info.si_signo)
+            if info and info.si_signo in self._heard:
+                # A code above 0 means that the kernel sent it, and not a process.
+                self._receive(info.si_signo, typed=info.si_code > 0)
         else:
             time.sleep(seconds)
         pending, self._pending = self._pending, []
@@ -47,7 +54,12 @@ class Signals:
 
     def _note(self, number: int, frame: object) -> None:
         """The sender is unknown here. With a terminal, it is taken to be the keyboard."""
-        if sys.platform == "linux" or not (_is_key(number) and any(map(os.isatty, (0, 1, 2)))):
+        self._receive(number, typed=sys.platform != "linux" and any(map(os.isatty, (0, 1, 2))))
+
+    def _receive(self, number: int, *, typed: bool) -> None:
+        if signal.Signals(number).name not in _FOR_THE_AGENT:
+            self.interruption = self.interruption or number
+        if not (typed and _is_key(number)):
             self._pending.append(number)
 
 
@@ -73,7 +85,11 @@ def exit_as(status: int) -> NoReturn:
     if status == -signal.SIGINT:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
         signal.raise_signal(signal.SIGINT)
-    sys.exit(status if status >= 0 else _KILLED - status)
+    sys.exit(shell_status(status))
+
+
+def shell_status(status: int) -> int:
+    return status if status >= 0 else _KILLED - status
 
 
 def _is_key(number: int) -> bool:
