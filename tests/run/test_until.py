@@ -11,6 +11,7 @@ import psutil
 import pytest
 
 from tests.support.agent import agent
+from tests.support.outside import REPO
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="adopts orphans")
 
@@ -236,3 +237,10 @@ def test_the_jobs_page_gets_the_summary_with_the_checks_words_as_text(machine):
     assert text.startswith("An earlier step\n\n### breaker run: budget, exit status 3\n")
     assert r"| `` check failed (status 1): a \| `b` <img src=x> `` |" in text
     assert text.endswith("\n\n    a | `b` <img src=x>\n")
+
+
+def test_the_demos_night_ends_well(machine):
+    done = machine.run(sys.executable, REPO / "demo" / "night.py")
+    assert done.returncode == 0, done.stderr
+    assert "halted (" in done.stderr
+    assert "The check passed. 3 rounds" in done.stderr
