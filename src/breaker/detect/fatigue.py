@@ -43,14 +43,23 @@ def reading(session: Session, config: Config) -> Reading:
     )
 
 
-def could_nudge(session: Session, config: Config) -> bool:
-    """The conditions that need no knee."""
+def may_nudge(session: Session, config: Config) -> bool:
+    """Nudges for fatigue and for the price share these limits."""
     state = session.fatigue
     return (
         state.context >= config.min_tokens
-        and sum(map(bool, state.recent)) >= MIN_SIGNALLED_CALLS
         and state.nudges < config.max_nudges
         and (not state.nudges or state.calls - state.nudged_at >= config.cooldown_calls)
+    )
+
+
+def could_nudge(session: Session, config: Config) -> bool:
+    """The conditions that need no knee. Who has heard a context's price needs no second reason."""
+    state = session.fatigue
+    return (
+        may_nudge(session, config)
+        and sum(map(bool, state.recent)) >= MIN_SIGNALLED_CALLS
+        and not (state.nudge and state.nudge.for_price)
     )
 
 

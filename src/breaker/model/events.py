@@ -270,6 +270,8 @@ class Nudged(Event):
     score: float
     shown: bool = True
     """False in observe mode."""
+    for_price: bool = False
+    """For what the context costs, and not for signs of fatigue."""
 
 
 @dataclass(kw_only=True)

@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from breaker.model.calls import Outcome
-from breaker.model.events import KneeLookedUp
+from breaker.model.events import KneeLookedUp, Nudged, Spent
+from breaker.state.requests import Requests
 
 WINDOW = 20
 BUCKET_TOKENS = 10_000
@@ -62,8 +63,29 @@ class Fatigue:
     nudges: int = 0
     nudged_at: int = 0
     """`calls` at the last nudge."""
+    advised: int = 0
+    """How many of the nudges were for the price."""
+    nudge: Nudged | None = None
+    """The last one in the present context."""
+    nudged_context: int = 0
+    requests: Requests = field(default_factory=Requests)
     curves: dict[str, Curve] = field(default_factory=dict)
     """By name: what is still to be added to the user's curves."""
+
+    def billed(self, spent: Spent) -> None:
+        """Take in a request whose counts show the context."""
+        self.context, self.billed_model = spent.tokens.prompt, spent.model
+        self.requests.add(spent)
+
+    def nudged(self, nudge: Nudged) -> None:
+        self.nudges += 1
+        self.advised += nudge.for_price
+        self.nudge, self.nudged_at, self.nudged_context = nudge, self.calls, self.context
+
+    def emptied(self) -> None:
+        """The context was replaced."""
+        self.context, self.recent, self.nudge = 0, [], None
+        self.requests = Requests(first_context=self.requests.first_context)
 
     def record(self, outcome: Outcome, curve: Curve) -> None:
         """`curve` is an empty one for the model in use."""

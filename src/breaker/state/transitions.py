@@ -132,9 +132,8 @@ def _interrupted(session: Session, event: events.Interrupted, config: Config) ->
 
 def _spent(session: Session, event: events.Spent, config: Config) -> None:
     session.ledger.add(event, config.prices)
-    context = event.tokens.prompt
-    if context and not (event.agent or event.summed):
-        session.fatigue.context, session.fatigue.billed_model = context, event.model
+    if event.tokens.prompt and not (event.agent or event.summed):
+        session.fatigue.billed(event)
     outputs = session.ledger.turn_output
     if len(outputs) > MAX_AGENTS:
         del outputs[next(filter(None, outputs))]
@@ -147,7 +146,7 @@ def _model_seen(session: Session, event: events.ModelSeen, config: Config) -> No
 def _compacted(session: Session, event: events.Compacted, config: Config) -> None:
     session.agent(event.agent).history.compacted()
     if not event.agent:
-        session.fatigue.context, session.fatigue.recent = 0, []
+        session.fatigue.emptied()
 
 
 def _stopped(session: Session, event: events.Stopped, config: Config) -> None:
@@ -191,8 +190,7 @@ def _knee_looked_up(session: Session, event: events.KneeLookedUp, config: Config
 
 
 def _nudged(session: Session, event: events.Nudged, config: Config) -> None:
-    session.fatigue.nudges += 1
-    session.fatigue.nudged_at = session.fatigue.calls
+    session.fatigue.nudged(event)
 
 
 def _tallied(session: Session, event: events.Tallied, config: Config) -> None:
