@@ -118,7 +118,9 @@ def report(name: str, sessions: list[Steps], requests_left: int) -> None:
         print(f"  {when}: saves {saved / total:.1%}; {told / len(sessions):.1%} told ({told}), {lost} lose")
     ignored = [simulate(steps, 0) for steps in sessions]
     expired, missing = sum(each.expired for each in ignored), sum(each.missing for each in ignored)
-    print(f"  an expired cache: {expired / len(sessions):.1%}; repeated misses: {missing / len(sessions):.1%}")
+    print(
+        f"  an expired cache: {expired / len(sessions):.1%}; repeated misses: {missing / len(sessions):.1%}"
+    )
 
 
 def main(index: Path) -> None:

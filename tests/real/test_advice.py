@@ -31,7 +31,13 @@ def hand_off(request):
 
 @pytest.mark.skipif(not shutil.which("tmux"), reason="needs tmux")
 def test_the_person_sees_the_price_and_what_to_type_works(machine, program):
-    steps = [*grow(machine, program), Reply(text="All done.", usage=LARGE), hand_off, "Saved it.", "Going on."]
+    steps = [
+        *grow(machine, program),
+        Reply(text="All done.", usage=LARGE),
+        hand_off,
+        "Saved it.",
+        "Going on.",
+    ]
     with terminal_ui(machine, program, steps) as (terminal, model):
         terminal.enter(PROMPT)
         terminal.wait_for("breaker: each request costs about $0.32")

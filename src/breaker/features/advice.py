@@ -39,7 +39,9 @@ def _goes_on_unaided(context: Context) -> bool:
     """Whether the work reaches a fresh context without a person."""
     state = context.session.restart_state
     can_restart = bool(state.restartable) and state.restarts < MAX_RESTARTS
-    return os.environ.get(RUN_UNTIL) == "1" or (context.config.fatigue_mode == FatigueMode.AUTO and can_restart)
+    return os.environ.get(RUN_UNTIL) == "1" or (
+        context.config.fatigue_mode == FatigueMode.AUTO and can_restart
+    )
 
 
 def _advise(context: Context) -> None:

@@ -1,6 +1,7 @@
 """Running every feature on a request."""
 
 from breaker.features import (
+    advice,
     briefing,
     claim,
     goal,
@@ -23,6 +24,7 @@ _FEATURES = (
     restore,
     briefing,
     goal,
+    advice,
     nudge,
     plan_limit,
     unpriced,
