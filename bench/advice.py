@@ -117,10 +117,8 @@ def report(name: str, sessions: list[Steps], requests_left: int) -> None:
         told, lost = sum(each.advice > 0 for each in outcomes), sum(each.saved_usd < 0 for each in outcomes)
         print(f"  {when}: saves {saved / total:.1%}; {told / len(sessions):.1%} told ({told}), {lost} lose")
     ignored = [simulate(steps, 0) for steps in sessions]
-    expired, missing = sum(each.expired for each in ignored), sum(each.missing for each in ignored)
-    print(
-        f"  an expired cache: {expired / len(sessions):.1%}; repeated misses: {missing / len(sessions):.1%}"
-    )
+    print(f"  told of an expired cache: {sum(each.expired for each in ignored) / len(sessions):.1%}")
+    print(f"  told of repeated misses: {sum(each.missing for each in ignored) / len(sessions):.1%}")
 
 
 def main(index: Path) -> None:
@@ -135,6 +133,7 @@ def main(index: Path) -> None:
     print(f"The best REQUESTS_LEFT is {best}, and the one in use is {price.REQUESTS_LEFT}.")
     report("The part that chose it", choosing, price.REQUESTS_LEFT)
     report("The other part", measuring, price.REQUESTS_LEFT)
+    report("Both", choosing + measuring, price.REQUESTS_LEFT)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Advice by price. Opus 5.6 costs $0.20 per million cached tokens, $5 or $8 to cache them, and $20 of output."""
+"""Advice by price. A million tokens of Opus 5.6 cost $0.20 from the cache, and $5 or $8 to put there."""
 
 import time
 

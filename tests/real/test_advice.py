@@ -41,7 +41,6 @@ def test_the_person_sees_the_price_and_what_to_type_works(machine, program):
     with terminal_ui(machine, program, steps) as (terminal, model):
         terminal.enter(PROMPT)
         terminal.wait_for("breaker: each request costs about $0.32")
-        print(terminal.tmux("capture-pane", "-p"))
         terminal.enter("write a handoff")
         terminal.wait_for("Saved it.")
         terminal.enter("/clear")
