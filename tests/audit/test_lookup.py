@@ -3,7 +3,7 @@ import pytest
 from breaker.audit.lookup import by_prefix, short_ids
 from breaker.errors import BreakerError
 
-IDS = ["019b7c3e-11aa-7000", "019b7c3e-12bb-7000", "3f2a9c1e-0d4b-4c57", "s1", "s10"]
+IDS = ["019b7c3e-11aa-4000", "019b7c3e-12bb-4000", "3f2a9c1e-0d4b-4c57", "s1", "s10"]
 
 
 def test_short_ids_lead_back_to_their_sessions():

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from breaker.audit import cores
 from tests.support.history import PastClaude, past_codex
 from tests.support.looping import RED
 
@@ -90,3 +91,29 @@ def test_a_pipe_is_refused(machine, looped):
 
 def test_no_history_says_what_to_do(machine):
     assert "Name a transcript" in machine.breaker("replay").stderr
+
+
+def test_all_ends_with_the_saving_and_needs_no_install(machine, cli):
+    past = PastClaude(machine, "looped", machine.root / "other").prompt()
+    for _ in range(9):
+        past.bash("pytest", RED, input=100_000, output=0)
+    past.bash("cat cart.py", "new", input=100_000, output=0)
+    past.prompt("Go on.").bash("ls", input=100_000, output=0)
+    past.fork(machine, "its-copy")
+    screen = cli("replay", "--all")
+    assert "Where the $4.40 went" in screen
+    assert "breaker would have saved $1.20 to $1.60" in screen
+    assert not machine.state.exists() and not (machine.home / ".histori").exists()
+    assert "no saving is counted" in cli("replay", "--all", "--preset", "assisted")
+    assert "either --all or paths" in cli("replay", "--all", str(past.path), status=1)
+
+
+def test_several_cores_give_the_same_lines(machine, looped, cli, monkeypatch):
+    past_codex(machine, "healthy", 100, 200)
+    alone = cli("replay", "--all") + cli("replay", "--json")
+    monkeypatch.setattr(cores, "count", lambda jobs, size: 2)
+    assert cli("replay", "--all") + cli("replay", "--json") == alone
+
+
+def test_a_terminal_gets_a_progress_bar(looped, cli):
+    assert "Replaying" in cli.terminal("replay") and "Replaying" not in cli("replay")

@@ -2,6 +2,9 @@ import os
 
 import pytest
 
+from breaker import session as live
+from breaker.model.events import Inherited
+from breaker.model.request import Request
 from breaker.store import checkpoints, logs
 from tests.support.screens import FIRST, SECOND, loop
 
@@ -129,3 +132,15 @@ def test_fatigue_shows_its_evidence(cli, machine):
         agent.bash(f"./step{number}", f"Exit code 1\nno step {number}")
     expected = "score 0.40 · context 100k · knee 50k (configured) 2 failed calls in the last 2 calls"
     assert expected in cli.flat("status")
+
+
+def test_what_an_automatic_restart_carried_over_is_not_called_a_reset(cli, machine):
+    agent = cli.session()
+    carried = Inherited(at=cli.now, session=SECOND, restarts=1, tokens=50_000, usd=2.5)
+    request = Request(harness="claude", session=FIRST, folder=str(machine.project), events=[carried])
+    live.handle(machine.project, request, cli.now)
+    agent.spend(output_tokens=100_000)
+    agent.stop()
+    screen = cli.flat("status")
+    assert "$4.50 of $300.00" in screen and "last reset" not in screen
+    assert "including 50k tokens ($2.50) from before an automatic restart" in screen

@@ -32,3 +32,9 @@ def test_a_long_call_keeps_its_session_in_view(cli):
     agent.before(agent.entry("Bash", command="make world"))
     cli.now += 3600
     assert "working, 1 hour ago" in cli.flat("watch")
+
+
+def test_a_crowd_of_sessions_shows_the_latest(cli):
+    for number in range(25):
+        cli.session(f"s{number}")
+    assert "over 20" in cli("watch") and cli("watch").count("Circuit") == 20

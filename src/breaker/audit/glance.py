@@ -1,6 +1,7 @@
 """A session as it stands, from its checkpoint and the end of its journal."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import islice
@@ -16,6 +17,8 @@ _QUIET_SECONDS = 1800
 """A harness that is killed never says that its session ended. After this long, assume so."""
 _LONGEST_CALL_SECONDS = 6 * 3600
 _TAIL = 120
+_JOURNALS_LOOKED_AT = 200
+"""A session at work writes to its journal, so it is among the latest."""
 
 
 class Activity(StrEnum):
@@ -39,6 +42,7 @@ _ACTIVITIES: dict[type[events.Event], Activity] = {
 
 @dataclass(kw_only=True)
 class Glance:
+    project: Path
     harness: str
     id: str
     state: Session
@@ -62,6 +66,7 @@ def glance(path: Path, config: Config) -> Glance | None:
     state = journal.peek(path, config)
     activity = _ACTIVITIES.get(type(last), Activity.IDLE)
     return Glance(
+        project=path.parents[2],
         harness=opened.harness,
         id=opened.session,
         state=state,
@@ -77,17 +82,16 @@ def last_activity(path: Path) -> float:
     return next(times, 0) or Path(path).stat().st_mtime
 
 
-def lately(project: Path, config: Config, now: float, seconds: float = _LONGEST_CALL_SECONDS) -> list[Glance]:
-    """The sessions whose journals were written in that time, the latest first."""
-    found = []
-    for path in journal.paths(project):
-        try:
-            if now - Path(path).stat().st_mtime > seconds:
-                break
-            found.append(glance(path, config))
-        except FileNotFoundError:
-            continue  # pruned meanwhile
-    return list(filter(None, found))
+def lately(
+    project: Path, config: Config, now: float, seconds: float = _LONGEST_CALL_SECONDS
+) -> Iterator[Glance]:
+    """The latest sessions whose journals were written in that time, newest first and one at a time."""
+    for path in journal.paths(project)[:_JOURNALS_LOOKED_AT]:
+        with suppress(FileNotFoundError):  # pruned meanwhile
+            if now - path.stat().st_mtime > seconds:
+                return
+            if seen := glance(path, config):
+                yield seen
 
 
 def latest(journals: list[Path], config: Config) -> Glance | None:

@@ -1,19 +1,22 @@
 """Choosing incidents from `incidents.jsonl`, and folding the repeats of an episode."""
 
+import heapq
 import json
 import mmap
 import os
 import sys
 import time
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
+from operator import attrgetter
 from pathlib import Path
 
 from breaker.errors import BreakerError
 from breaker.harnesses.reader import parse_line
 from breaker.model.episodes import group
-from breaker.model.incidents import NAMES
+from breaker.model.incidents import NAMES, Action
 from breaker.model.records import WRONG_SHAPE
 from breaker.model.times import parse_time
 from breaker.model.wording import quote
@@ -31,6 +34,7 @@ _POLL_SECONDS = 0.3
 class Logged:
     entry: dict[str, object]
     """The line as it is stored."""
+    project: Path
     at: float
     harness: str
     session: str
@@ -42,6 +46,8 @@ class Logged:
     fact: str
     calls: list[int]
     excerpt: str
+    denied: str = ""
+    """The call that a loop rule denied."""
 
     @property
     def trouble(self) -> tuple[str, str, str]:
@@ -55,6 +61,10 @@ class Episode:
     """Newest first."""
     partial: bool = False
     """It may have older incidents than were read."""
+
+    @property
+    def last(self) -> Logged:
+        return self.incidents[0]
 
 
 @dataclass(kw_only=True)
@@ -94,7 +104,7 @@ def newest(project: Path, wanted: Filter) -> Iterator[Logged]:
     else:
         lines = files.lines_backwards(log_path(project))
     too_old = 0
-    for incident in filter(None, map(_parse, lines)):
+    for incident in _parsed(lines, project):
         too_old = too_old + 1 if incident.at < wanted.since else 0
         if too_old > _OUT_OF_ORDER:
             return
@@ -102,8 +112,29 @@ def newest(project: Path, wanted: Filter) -> Iterator[Logged]:
             yield incident
 
 
-def latest_episodes(project: Path, wanted: Filter, limit: int) -> tuple[list[Episode], bool]:
+def latest_episodes(projects: list[Path], wanted: Filter, limit: int) -> tuple[list[Episode], bool]:
     """Up to `limit` episodes (0 for all), newest first, and whether there are older incidents."""
+    found = [_latest_episodes(project, wanted, limit) for project in _readable(projects)]
+    merged = list(heapq.merge(*(each for each, _ in found), key=attrgetter("last.at"), reverse=True))
+    return merged[: limit or None], any(more for _, more in found) or 0 < limit < len(merged)
+
+
+def last_halt(project: Path, session: str) -> Logged | None:
+    """Of the session with this whole id."""
+    own = (each for each in newest(project, Filter(session=session)) if each.session == session)
+    return next((each for each in own if each.action == Action.HALT), None)
+
+
+def _readable(projects: list[Path]) -> list[Path]:
+    """A fault in the first is an error. The others may be on a disk that is gone, or be another user's."""
+    found = projects[:1]
+    for project in projects[1:]:
+        with suppress(OSError, BreakerError), files.open_file(log_path(project), os.O_RDONLY):
+            found.append(project)
+    return found
+
+
+def _latest_episodes(project: Path, wanted: Filter, limit: int) -> tuple[list[Episode], bool]:
     unread = newest(project, wanted)
     enough = min(limit * _READ_PER_EPISODE + _READ_BEYOND, sys.maxsize) if limit else None
     read = list(islice(unread, enough))[::-1]
@@ -119,26 +150,28 @@ def latest_episodes(project: Path, wanted: Filter, limit: int) -> tuple[list[Epi
     return episodes[: limit or None], has_older or 0 < limit < len(episodes)
 
 
-def latest_entries(project: Path, wanted: Filter, limit: int) -> Iterator[dict[str, object]]:
-    """Up to `limit` incidents (0 for all) as they are stored, oldest first."""
-    if limit:
-        found: Iterable[Logged] = reversed(list(islice(newest(project, wanted), min(limit, sys.maxsize))))
-    else:
-        found = _oldest(log_path(project), wanted)
-    return (incident.entry for incident in found)
+def latest(projects: list[Path], wanted: Filter, limit: int) -> Iterable[Logged]:
+    """Up to `limit` incidents (0 for all), oldest first."""
+    projects, by_time = _readable(projects), attrgetter("at")
+    if not limit:
+        return heapq.merge(*(_oldest(project, wanted) for project in projects), key=by_time)
+    merged = heapq.merge(*(newest(project, wanted) for project in projects), key=by_time, reverse=True)
+    return list(islice(merged, min(limit, sys.maxsize)))[::-1]
+
+
+def follow(followers: list["Follower"]) -> Iterator[Logged]:
+    while followers:
+        for follower in followers:
+            yield from follower.poll()
+        time.sleep(_POLL_SECONDS)
 
 
 class Follower:
     """The incidents that are written from now on, also to a log that is deleted and begun again."""
 
     def __init__(self, project: Path, wanted: Filter) -> None:
-        self._path, self._wanted = log_path(project), wanted
-        self._offset = Path(self._path).stat().st_size if Path(self._path).exists() else 0
-
-    def __iter__(self) -> Iterator[Logged]:
-        while True:
-            yield from self.poll()
-            time.sleep(_POLL_SECONDS)
+        self._project, self._path, self._wanted = project, log_path(project), wanted
+        self._offset = self._path.stat().st_size if self._path.exists() else 0
 
     def poll(self) -> list[Logged]:
         try:
@@ -149,7 +182,7 @@ class Follower:
         except FileNotFoundError:
             self._offset, lines = 0, []
         self._offset += sum(map(len, lines))
-        return list(_admitted(lines, self._wanted))
+        return list(filter(self._wanted.admits, _parsed(lines, self._project)))
 
 
 def _lines_holding(path: Path, text: bytes) -> Iterator[bytes]:
@@ -164,23 +197,24 @@ def _lines_holding(path: Path, text: bytes) -> Iterator[bytes]:
                     yield log.readline()
 
 
-def _oldest(path: Path, wanted: Filter) -> Iterator[Logged]:
-    if os.path.lexists(path):
+def _oldest(project: Path, wanted: Filter) -> Iterator[Logged]:
+    if os.path.lexists(path := log_path(project)):
         with files.open_file(path, os.O_RDONLY) as file:
-            yield from _admitted(files.lines(file), wanted)
+            yield from filter(wanted.admits, _parsed(files.lines(file), project))
 
 
-def _admitted(lines: Iterable[bytes], wanted: Filter) -> Iterator[Logged]:
-    return filter(wanted.admits, filter(None, map(_parse, lines)))
+def _parsed(lines: Iterable[bytes], project: Path) -> Iterator[Logged]:
+    return filter(None, (_parse(line, project) for line in lines))
 
 
-def _parse(line: bytes) -> Logged | None:
+def _parse(line: bytes, project: Path) -> Logged | None:
     """None for a line that is torn, or is no incident."""
     try:
         entry = parse_line(line)
         evidence = entry.get("evidence") or {}
         return Logged(
             entry=entry,
+            project=project,
             at=parse_time(entry["time"]),
             harness=str(entry.get("harness", "")),
             session=str(entry["session"]),
@@ -192,6 +226,7 @@ def _parse(line: bytes) -> Logged | None:
             fact=str(evidence.get("fact") or entry.get("reason", "")),
             calls=list(map(int, evidence.get("calls", ()))),
             excerpt=str(evidence.get("excerpt", "")),
+            denied=str((evidence.get("denied") or {}).get("label", "")),
         )
     except WRONG_SHAPE:
         return None

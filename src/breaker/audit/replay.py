@@ -1,17 +1,24 @@
 """Running past transcripts through the hook's engine. Nothing is written."""
 
+import io
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import accumulate
 from pathlib import Path
 
+from breaker.audit import cores, places
+from breaker.audit.savings import Charge
 from breaker.engine.fold import fold
 from breaker.errors import BreakerError
 from breaker.harnesses.reader import forget_oldest
 from breaker.harnesses.transcripts import NotATranscript, Transcript, usual_files
 from breaker.model import events
 from breaker.model.config import Config, resolve
+from breaker.model.incidents import Scope
 from breaker.model.wording import quote
+from breaker.spend.causes import CauseTally
 from breaker.spend.ledger import Ledger
 from breaker.state.session import Session
 from breaker.store import config as config_store
@@ -38,9 +45,13 @@ class Replay:
     harness: str
     session: str
     ledger: Ledger
+    folder: str = ""
+    started: float = 0.0
     calls: int = 0
     broken_lines: int = 0
     trips: list[Replayed] = field(default_factory=list)
+    charges: list[Charge] = field(default_factory=list)
+    """Only where they were asked for."""
 
     @property
     def usd(self) -> float | None:
@@ -53,9 +64,11 @@ def settings(project: Path, preset: str | None, *, strict: bool) -> Config:
     return config_store.load(project, asked | ({"strict": True} if strict else {}))
 
 
-def files_to_replay(paths: list[str], project: Path) -> list[str]:
+def files_to_replay(paths: list[str], project: Path | None) -> list[str]:
+    """Without paths, the project's transcripts, or with no project all of the user's."""
     if not paths:
-        return list(map(str, usual_files(project)))
+        folders = places.checkouts(project) if project else [None]
+        return [str(file) for folder in folders for file in usual_files(folder)]
     return [file for path in paths for file in (_transcripts_in(path) if Path(path).is_dir() else [path])]
 
 
@@ -78,10 +91,41 @@ def _transcripts_in(folder: str) -> list[str]:
     return [path for path in files if os.path.abspath(path) not in parts]
 
 
-def replay(path: str, config: Config, progress: Callable[[int], None] = lambda _: None) -> Replay:
+def replay_all(
+    files: list[str], config: Config, progress: Callable[[float], None], *, charges: bool = False
+) -> Iterator[Replay | str]:
+    """For each file in order, its replay or why there is none. `progress` gets the share that is done."""
+    sizes = [os.path.getsize(path) if os.path.isfile(path) else 0 for path in files]
+    total, done = sum(sizes) or 1, 0
+    workers = cores.count(len(files), total)
+    work = partial(_try, config=config, charges=charges)
+    if workers < 2:  # one file can be long, and in this process it can tell how far it is
+        work = partial(work, progress=lambda read: progress(min((done + read) / total, 1)))
+    for outcome, done in zip(cores.map_on(workers, work, files), accumulate(sizes), strict=True):
+        progress(done / total)
+        yield outcome
+
+
+def _try(
+    path: str, config: Config, charges: bool, progress: Callable[[int], None] = lambda _: None
+) -> Replay | str:
+    try:
+        return replay(path, config, progress, charges=charges)
+    except NotATranscript as error:
+        return str(error)
+    except io.UnsupportedOperation:
+        return f"{path} is a pipe, and a transcript is read more than once. Save it to a file."
+    except OSError as error:
+        return f"Cannot read {error.filename or path}: {error.strerror}. Check the path."
+
+
+def replay(
+    path: str, config: Config, progress: Callable[[int], None] = lambda _: None, *, charges: bool = False
+) -> Replay:
     """One session with its subagents. `progress` gets the bytes read. Raises NotATranscript or OSError."""
     transcript, session = Transcript(path), Session()
-    found = Replay(path, transcript.harness, transcript.opened.session, session.ledger)
+    opened, bill = transcript.opened, _Bill()
+    found = Replay(path, opened.harness, opened.session, session.ledger, opened.folder, opened.at)
     labels: dict[tuple[str, int], str] = {}
     this_turn: list[Replayed] = []
     for count, event in enumerate(transcript.events()):
@@ -93,7 +137,10 @@ def replay(path: str, config: Config, progress: Callable[[int], None] = lambda _
         if isinstance(event, events.Attempted | events.Finished):
             labels[event.agent, event.call.number] = event.call.label[:_LABEL_CHARS]
             forget_oldest(labels, _LABELS_KEPT)
-        for incident in fold(session, [event], config)[0].incidents:
+        verdict, records = fold(session, [event], config)
+        if charges:
+            bill.add(records, session)
+        for incident in verdict.incidents:
             own = {number: label for (agent, number), label in labels.items() if agent == incident.agent}
             if not isinstance(event, events.Attempted | events.Finished):
                 incident.call = max(own, default=0)
@@ -104,7 +151,30 @@ def replay(path: str, config: Config, progress: Callable[[int], None] = lambda _
     _settle(this_turn, session)
     found.ledger = replace(session.ledger, latest={}, writing={}, turn_output={})  # only the totals are kept
     found.calls, found.broken_lines = transcript.calls, transcript.broken
+    found.charges = bill.charges(config)
     return found
+
+
+class _Bill:
+    """Each request's dollars by cause, and the halt that held when it was made."""
+
+    def __init__(self) -> None:
+        self._tally = CauseTally()
+        self._halts: dict[tuple[str, float], Scope | None] = {}
+
+    def add(self, records: list[events.Event], session: Session) -> None:
+        for record in records:
+            self._tally.add(record)
+            if isinstance(record, events.Spent):
+                agent = session.agents.get(record.agent)
+                halt = session.halt or (agent.halt if agent else None)
+                self._halts.setdefault((record.message, record.at), halt.scope if halt else None)
+
+    def charges(self, config: Config) -> list[Charge]:
+        return [
+            Charge(spent.message, split, self._halts[spent.message, spent.at])
+            for spent, split in self._tally.splits(config.prices)
+        ]
 
 
 def _settle(incidents: Iterable[Replayed], session: Session) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import reduce
 from pathlib import Path
 
-from breaker.audit import transcribed
+from breaker.audit import places, transcribed
 from breaker.audit.cache import Cache, FileStamp, forget_goals
 from breaker.audit.projects import Projects
 from breaker.audit.skimming import GOAL_CHARS
@@ -28,6 +28,7 @@ class Known:
     journal: Path | None = None
     transcripts: dict[str, list[str]] = field(default_factory=dict)
     """By path, the ids of the messages in it that are copies."""
+    priced_from_transcripts: bool = False
 
 
 @dataclass(kw_only=True)
@@ -46,15 +47,19 @@ def known_sessions(
         forget_goals(_EVERYWHERE, str(project))
     cache = Cache(_EVERYWHERE if everywhere else str(project))
     found: dict[tuple[str, str], Known] = {}
-    for transcript in transcribed.read_all(None if everywhere else project, projects, cache, progress):
+    folders = [None] if everywhere else places.checkouts(project)
+    read = (each for folder in folders for each in transcribed.read_all(folder, projects, cache, progress))
+    for transcript in read:
         part = transcript.skimmed.summary
         if known := found.get((part.harness, part.session)):
             known.summary = joined(known.summary, part)
         else:
             known = found[part.harness, part.session] = Known(summary=part)
         known.transcripts[transcript.job.path] = transcript.job.copied
-    others = set(filter(None, (projects.of(known.summary.folder) for known in found.values()))) - {project}
-    for each in [project, *sorted(others)]:
+        known.priced_from_transcripts = bool(known.summary.spend)
+    others = set(filter(None, (projects.of(known.summary.folder) for known in found.values())))
+    others.update(places.every_project(project) if everywhere else ())
+    for each in [project, *sorted(others - {project})]:
         try:
             for watched in _watched(each, projects, cache):
                 key = watched.summary.harness, watched.summary.session
@@ -95,7 +100,7 @@ def _watched(project: Path, projects: Projects, cache: Cache) -> Iterator[Known]
 def _of_journal(path: Path, prices: Prices, cache: Cache) -> Summary:
     stamp, cached = FileStamp.of(Path(path)), cache.get(str(path), _CachedJournal)
     if not cached or (cached.stamp, cached.prices) != (stamp, prices):
-        cached = _CachedJournal(stamp=stamp, prices=prices, summary=summaries.of_journal(path, prices))
+        cached = _CachedJournal(stamp=stamp, prices=prices, summary=summaries.outline(path, prices))
         cache.put(str(path), cached)
     return cached.summary
 
@@ -105,7 +110,7 @@ def _resumed(pruned: Summary, later: Summary) -> Summary:
     if (later.started, later.ended) == (pruned.started, pruned.ended):
         return later  # a kill came between keeping the summary and deleting the journal
     if later.started <= pruned.ended:  # the new journal has read the transcript from its start
-        pruned = replace(pruned, spend=[], usd_by_slot={})
+        pruned = replace(pruned, spend=[], usd_by_slot={}, usd_by_cause={})
     return joined(pruned, later)
 
 
@@ -121,4 +126,4 @@ def _with_transcript(watched: Known, transcribed: Known) -> Known:
         incidents=ours.incidents,
         halted=ours.halted,
     )
-    return replace(watched, summary=summary, transcripts=transcribed.transcripts)
+    return replace(transcribed, summary=summary, project=watched.project, journal=watched.journal)

@@ -25,25 +25,31 @@ def _print_version(wanted: bool) -> None:
 
 
 def _root(
+    context: typer.Context,
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
     ] = False,
 ) -> None:
     """A local circuit breaker for coding agents.
 
+    With no command, it shows the last 24 hours of all your projects, and what needs a decision.
+
     Example: breaker init --unattended
     """
+    if not context.invoked_subcommand:
+        importlib.import_module("breaker.cli.morning").command(
+            context.obj()
+        )  # on demand, as the commands are
 
 
 def build(first_argument: str = "") -> typer.Typer:
     """The app, with only the command that is asked for: importing them all would slow each."""
     app = typer.Typer(
         name="breaker",
-        no_args_is_help=True,
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    app.callback()(_root)
+    app.callback(invoke_without_command=True)(_root)
     names = sorted(
         [*commands.NAMES, *(module.name for module in pkgutil.iter_modules(shell_commands.__path__))]
     )

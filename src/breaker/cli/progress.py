@@ -3,24 +3,33 @@
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeRemainingColumn
+
 from breaker.cli.output import console
 
 _FEW_FILES = 20
+_STEP = 0.005
 
 
 @contextmanager
-def spinner(*, hidden: bool = False) -> Iterator[Callable[[str], None]]:
-    """Gives a function that sets the line's text. Nothing shows before its first call."""
-    status, out = None, console(stderr=True)
+def bar(title: str, *, hidden: bool = False) -> Iterator[Callable[[float], None]]:
+    """Gives a function to call with the share that is done. Nothing shows before its first call."""
+    out = console(stderr=True)
+    columns = BarColumn(), TaskProgressColumn(), TimeRemainingColumn()
+    # It has no thread of its own, as worker processes are forked while it shows.
+    shown = Progress(title, *columns, console=out, transient=True, redirect_stdout=False, auto_refresh=False)
+    task, drawn = shown.add_task("", total=1), -1.0
 
-    def show(text: str) -> None:
-        nonlocal status
-        if not hidden and out.is_terminal:
-            status = status or stack.enter_context(out.status(""))
-            status.update(text)
+    def advance(share: float) -> None:
+        nonlocal drawn
+        if not hidden and out.is_terminal and abs(share - drawn) >= _STEP:
+            if drawn < 0:
+                stack.enter_context(shown)
+            shown.update(task, completed=share, refresh=True)
+            drawn = share
 
     with ExitStack() as stack:
-        yield show
+        yield advance
 
 
 @contextmanager
@@ -29,7 +38,7 @@ def reading() -> Iterator[Callable[[int, int], None]]:
 
     def advance(done: int, total: int) -> None:
         if total > _FEW_FILES:
-            show(f"Reading transcript {done:,} of {total:,}")
+            show(done / total)
 
-    with spinner() as show:
+    with bar("Reading transcripts") as show:
         yield advance

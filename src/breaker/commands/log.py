@@ -3,10 +3,12 @@ from collections.abc import Iterator
 from typing import Annotated
 
 from breaker.audit import incidents
+from breaker.audit.lookup import project_with
+from breaker.audit.places import every_project
 from breaker.commands.command import Command, Panel
 from breaker.commands.parameters import Caller, Json, Option, Session, Since
 from breaker.model.incidents import NAMES
-from breaker.views.layout import Block, Fields, Line, Verbatim
+from breaker.views.layout import Block, Fields, Verbatim
 from breaker.views.times import parse_since
 from breaker.views.watching import log as view
 
@@ -25,6 +27,7 @@ _FOLLOW = Option("--follow", "Keep printing new incidents.", short="-f", shell_o
 def log(
     caller: Caller,
     session: Session = None,
+    everywhere: Annotated[bool, Option("--all", "Every project's incidents.", short="-a")] = False,
     detectors: Annotated[list[str] | None, _DETECTOR] = None,
     since: Since = None,
     limit: Annotated[int | None, _LIMIT] = None,
@@ -40,17 +43,25 @@ def log(
         detectors=list(map(incidents.parse_detector, detectors or [])),
         since=parse_since(since, caller.now),
     )
-    follower = incidents.Follower(caller.project, wanted) if follow else None
-    if as_json:
-        for entry in incidents.latest_entries(caller.project, wanted, limit or 0):
-            yield Verbatim(json.dumps(entry))
+    if everywhere:
+        projects = every_project(caller.project)
     else:
-        yield Fields(view.log(caller.project, caller.now, wanted, _DEFAULT_LIMIT if limit is None else limit))
-    for incident in follower or ():
-        if as_json:
-            yield Verbatim(json.dumps(incident.entry))
-        else:
-            yield Fields([Line(), *view.describe(incidents.Episode(incidents=[incident]), caller.clock())])
+        projects = [project_with(session, caller.project) if session else caller.project]
+    followers = [incidents.Follower(project, wanted) for project in projects if follow]
+
+    def line(incident: incidents.Logged) -> Verbatim:
+        return Verbatim(
+            json.dumps(incident.entry | ({"project": str(incident.project)} if everywhere else {}))
+        )
+
+    if as_json:
+        yield from map(line, incidents.latest(projects, wanted, limit or 0))
+    else:
+        most = _DEFAULT_LIMIT if limit is None else limit
+        yield Fields(view.log(projects, caller.now, wanted, most, everywhere=everywhere))
+    for incident in incidents.follow(followers):
+        episode = incidents.Episode(incidents=[incident])
+        yield line(incident) if as_json else Fields(view.describe([episode], caller.clock()))
 
 
 COMMAND = Command(log, Panel.LOOK)

@@ -1,3 +1,4 @@
+import json
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -5,11 +6,11 @@ from typing import Annotated
 
 from breaker.commands.command import Command, Panel
 from breaker.commands.parameters import Caller, Option, Since
+from breaker.errors import BreakerError
 from breaker.store.paths import user_folder
-from breaker.views.audits import page
+from breaker.views.audits import page, report_data
 from breaker.views.audits import report as view
-from breaker.views.audits.report_data import gather
-from breaker.views.layout import Block, Line, Link
+from breaker.views.layout import Block, Line, Link, Verbatim
 from breaker.views.times import parse_since
 
 _HTML = Option("--html", "Write one self-contained page instead.", "PATH", value_optional=True)
@@ -21,16 +22,22 @@ def report(
     open_page: Annotated[bool, Option("--open", "Open the page in your browser.")] = False,
     everywhere: Annotated[bool, Option("--all", "Cover every project.", short="-a")] = False,
     since: Since = None,
+    as_json: Annotated[bool, Option("--json", "Print one line of JSON.")] = False,
 ) -> Iterator[Block]:
-    """Chart spend over time, incidents by detector, and each model's signal rate and knee.
+    """Show what halted and where the dollars went, then chart spend, incidents and fatigue.
 
     Example: breaker report --all --since 30d --open
     """
+    if as_json and (html is not None or open_page):
+        raise BreakerError("--json prints the report, and writes no page. Leave out --html and --open.")
     start = parse_since(since, caller.now)
     with caller.reading() as progress:
-        found = gather(caller.project, everywhere=everywhere, since=start, progress=progress)
+        found = report_data.gather(caller.project, everywhere=everywhere, since=start, progress=progress)
+    if as_json:
+        yield Verbatim(json.dumps(report_data.as_json(found)))
+        return
     if html is None and not open_page:
-        yield from view.report(found, caller.width)
+        yield from view.report(found, caller.now, caller.width)
         return
     path = Path(os.path.expanduser(html or user_folder() / "report.html")).absolute()
     page.write(path, found, caller.now)

@@ -1,10 +1,11 @@
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
 from breaker import session as live
 from breaker.audit import glance
-from breaker.audit.lookup import find_session, short_ids
+from breaker.audit.lookup import find_session, project_with, short_ids
 from breaker.commands.command import Command, Panel
 from breaker.commands.parameters import Argument, Caller, Session, complete_session
 from breaker.errors import BreakerError
@@ -18,6 +19,7 @@ from breaker.views.layout import (
 from breaker.views.watching.session import is_stopped
 
 _DAY = 86400
+_NAMED = 10
 _ID = Argument(
     "ID", "The session. By default the one that has tripped, else the latest.", complete=complete_session
 )
@@ -36,6 +38,7 @@ def reset(
     project, now = caller.project, caller.now
     prefix = next((each for each in (prefix, named, caller.recorded_session()) if each is not None), None)
     if prefix is not None:
+        project = project_with(prefix, project)
         opened = find_session(project, prefix)
         harness, session_id = opened.harness, opened.session
     elif not caller.session and (meant := _meant(project, limits.load(project).config, now)):
@@ -54,13 +57,15 @@ def reset(
 
 def _meant(project: Path, config: Config, now: float) -> glance.Glance | None:
     """The session that was stopped, else the latest. A wrong guess would give a runaway a new budget."""
-    stopped = [seen for seen in glance.lately(project, config, now, _DAY) if is_stopped(seen, config)]
+    stopped = list(
+        islice(
+            (seen for seen in glance.lately(project, config, now, _DAY) if is_stopped(seen, config)), _NAMED
+        )
+    )
     running = [seen for seen in stopped if seen.is_running(now)]
     if len(running) > 1:
-        names = ", ".join(map(quote, short_ids(seen.id for seen in running).values()))
-        raise BreakerError(
-            f"{len(running)} running sessions have tripped: {names}. Name one: `breaker reset ID`."
-        )
+        names = ", ".join(map(quote, short_ids((seen.id for seen in running), project).values()))
+        raise BreakerError(f"Several running sessions have tripped: {names}. Name one: `breaker reset ID`.")
     return next(iter(running + stopped), None) or glance.latest(journal.paths(project), config)
 
 

@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 from typing import Annotated
 
-from breaker.audit.lookup import by_prefix, sessions, short_id
+from breaker.audit.lookup import by_prefix, name_of, project_with, sessions
 from breaker.commands.command import Command, Panel
 from breaker.commands.parameters import Caller, session_option
-from breaker.model.wording import quote
 from breaker.store import pause as pauses
+from breaker.views.hints import for_project
 from breaker.views.layout import Block, Line
 
 
@@ -16,17 +16,19 @@ def resume(
 
     Example: breaker resume
     """
-    active = pauses.active(caller.project, caller.now)
+    project = project_with(prefix, caller.project) if prefix else caller.project
+    active = pauses.active(project, caller.now)
     if prefix is None:
-        pauses.save(caller.project, {})
+        pauses.save(project, {})
         yield Line("Resumed: breaker is watching again." if active else "breaker is not paused.")
         return
-    session = by_prefix(prefix, [*active, *(opened.session for opened in sessions(caller.project))])
-    pauses.save(caller.project, {other: until for other, until in active.items() if other != session})
+    session = by_prefix(prefix, [*active, *(opened.session for opened in sessions(project, prefix))])
+    pauses.save(project, {other: until for other, until in active.items() if other != session})
     if pauses.EVERY_SESSION in active:
-        yield Line("The whole project is still paused. `breaker resume` without --session lifts that.")
+        command = for_project("`breaker resume`", project, caller.project)
+        yield Line(f"The whole project is still paused. {command} without --session lifts that.")
     else:
-        name = quote(short_id(session))
+        name = name_of(session, project)
         yield Line(f"Resumed session {name}." if session in active else f"Session {name} is not paused.")
 
 

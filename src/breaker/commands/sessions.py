@@ -38,11 +38,11 @@ def sessions(
     """
     if id is not None:
         with caller.reading() as progress:
-            known, timeline = session_detail.find(caller.project, id, everywhere, progress)
+            found = session_detail.find(caller.project, id, everywhere, progress)
         if as_json:
-            yield Verbatim(json.dumps(session_detail.as_json(known, timeline)))
+            yield Verbatim(json.dumps(session_detail.as_json(found)))
         else:
-            yield from session_detail.detail(known, timeline, caller.now, caller.width)
+            yield from session_detail.detail(found, caller.now, caller.width, caller.project)
         return
     start = parse_since(since, caller.now)
     with caller.reading() as progress:
@@ -51,7 +51,7 @@ def sessions(
     wanted = chosen_harnesses(harness or ["all"], list(names))
     chosen = [known for known in every if known.summary.ended >= start and known.summary.harness in wanted]
     if as_json:
-        yield from (Verbatim(json.dumps(view.as_json(known))) for known in chosen)
+        yield from (Verbatim(json.dumps(row)) for row in map(view.as_json, chosen, view.places_of(chosen)))
     else:
         yield from view.listing(chosen, every, everywhere, caller.now, caller.width)
 

@@ -9,7 +9,7 @@ from breaker.model import episodes, events
 from breaker.model.config import Prices
 from breaker.model.incidents import Action
 from breaker.model.tokens import Tokens
-from breaker.spend.prices import cost
+from breaker.spend.prices import cost_of
 
 Number = TypeVar("Number", int, float)
 
@@ -44,6 +44,8 @@ class Summary:
     spend: list[Spend] = field(default_factory=list)
     usd_by_slot: dict[str, float] = field(default_factory=dict)
     """By the quarter of an hour since the epoch."""
+    usd_by_cause: dict[str, float] = field(default_factory=dict)
+    """Only of what a pruned journal held. While there are files, `audit.causes` reads them."""
     watched: bool = False
     """breaker's hooks ran in it."""
     incidents: dict[str, int] = field(default_factory=dict)
@@ -53,6 +55,10 @@ class Summary:
     @property
     def total(self) -> Spend:
         return add_up(self.spend)
+
+    def usd_since(self, start: float) -> float:
+        """To the quarter of an hour."""
+        return sum(usd for slot, usd in self.usd_by_slot.items() if int(slot) >= start // SLOT_SECONDS)
 
     @property
     def unpriced(self) -> list[str]:
@@ -87,13 +93,14 @@ def joined(first: Summary, later: Summary) -> Summary:
         calls=first.calls + later.calls,
         peak_context=max(first.peak_context, later.peak_context),
         spend=first.spend + later.spend,
-        usd_by_slot=_summed(first.usd_by_slot, later.usd_by_slot),
-        incidents=_summed(first.incidents, later.incidents),
+        usd_by_slot=summed(first.usd_by_slot, later.usd_by_slot),
+        usd_by_cause=summed(first.usd_by_cause, later.usd_by_cause),
+        incidents=summed(first.incidents, later.incidents),
         halted=first.halted or later.halted,
     )
 
 
-def _summed(one: dict[str, Number], other: dict[str, Number]) -> dict[str, Number]:
+def summed(one: dict[str, Number], other: dict[str, Number]) -> dict[str, Number]:
     return {key: one.get(key, 0) + other.get(key, 0) for key in {**one, **other}}
 
 
@@ -131,7 +138,7 @@ class Tally:
         """Each message that used tokens, with its dollars."""
         for spent in self._messages.values():
             if spent.tokens:
-                yield spent, cost(spent.model, spent.tokens, prices, spent.at)
+                yield spent, cost_of(spent, prices)
 
     def summary(self, prices: Prices) -> Summary:
         parts: dict[tuple[str, str], list[Spend]] = {}

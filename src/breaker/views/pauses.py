@@ -13,7 +13,7 @@ from breaker.views.layout import (
 
 def describe(project: Path, now: float) -> list[Line]:
     active = store.active(project, now)
-    names = short_ids(active)
+    names = short_ids(active, project)
     return [
         Line(
             f"{f'session {quote(names[session])}' if session else 'every session'}, "

@@ -1,6 +1,5 @@
 import time
 from contextlib import suppress
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -26,6 +25,7 @@ _REFRESH_SECONDS = 1.0
 def command(
     context: typer.Context,
     once: Annotated[bool, typer.Option("--once", help="Print the view once, as when it is piped.")] = False,
+    everywhere: Annotated[bool, typer.Option("--all", "-a", help="Every project's sessions.")] = False,
 ) -> None:
     """Watch running sessions: circuit, spend, fatigue and latest calls.
 
@@ -33,21 +33,22 @@ def command(
     """
     project, out, clock = current_project(), console(), context.obj
     if once or not out.is_interactive:
-        show([Fields(watch.frame(project, clock()))])
+        show([Fields(watch.Frame(project, clock(), everywhere=everywhere).lines())])
         return
     window = Console(color_system="standard" if out.color_system else None)  # its size is not fixed
     with suppress(KeyboardInterrupt), Live(console=window, screen=True, auto_refresh=False) as live:
         while True:
-            live.update(_screen(project, clock()), refresh=True)
+            now = clock()
+            live.update(_screen(watch.Frame(project, now, everywhere=everywhere), now), refresh=True)
             time.sleep(_REFRESH_SECONDS)
 
 
-def _screen(project: Path, now: float) -> SegmentLines:
+def _screen(frame: watch.Frame, now: float) -> SegmentLines:
     """The fullest view that fits the window, as large as that is now."""
     out = console()
     room = out.height - 2
     for detail in watch.DETAILS:
-        rows = list(draw(Fields(watch.frame(project, now, detail)), out))
+        rows = list(draw(Fields(frame.lines(detail)), out))
         if len(rows) <= room:
             break
     hidden = f" · {len(rows) - room} more lines need a taller window" if len(rows) > room else ""

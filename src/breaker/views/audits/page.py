@@ -6,18 +6,18 @@ from pathlib import Path
 
 from breaker import __version__
 from breaker.audit.curves import Chart
-from breaker.audit.lookup import short_ids
 from breaker.errors import BreakerError
 from breaker.model import wording
-from breaker.spend.summary import Summary, add_up
-from breaker.views.audits import report_data, sessions
-from breaker.views.audits.page_parts import STYLE, Column, bars, columns, text
+from breaker.spend.summary import add_up
+from breaker.views import places
+from breaker.views.audits import causes, report_data, sessions
+from breaker.views.audits.page_parts import STYLE, Column, bars, columns, prose, text
 from breaker.views.audits.report_data import Report
 from breaker.views.audits.spend import largest, price, price_note, short_model
+from breaker.views.incidents import detector_name
 from breaker.views.times import moment
 
 _SIGNATURE = '<meta name="generator" content="histori-breaker">'
-_SESSIONS_SHOWN = 10
 
 
 def write(path: Path, report: Report, now: float) -> None:
@@ -50,13 +50,15 @@ def page(report: Report, now: float) -> str:
 <main>
 <header><h1>breaker report</h1><p>{text(report.scope)} · {made}</header>
 {_tiles(report)}
+{_section("Halts", _halts(report, now), "No halts.")}
+{_section("Dollars by cause", _causes(report), report_data.NO_SPEND)}
+{_section("Costliest sessions", _sessions(report, now), "No sessions yet.")}
 {_section(f"Spend by {report.unit}", _spend(report), report_data.NO_SPEND)}
 <div class="pair">
 {_section("Spend by model", _models(report), report_data.NO_SPEND)}
 {_section("Incidents by detector", _incidents(report), report.no_incidents)}
 </div>
 {_section("Signal rate by context size", _curves(report.charts), report_data.NO_CURVES)}
-{_section("Costliest sessions", _sessions(report.sessions, now), "No sessions yet.")}
 <footer>{text(note)} Made by breaker {__version__}.</footer>
 </main>
 </html>
@@ -74,9 +76,30 @@ def _tiles(report: Report) -> str:
         "sessions": f"{len(report.sessions):,}",
         "tool calls": f"{report.calls:,}",
         "incidents": f"{sum(report.incidents.values()):,}",
+        "halts": f"{len(report.halts):,}",
     }
     tiles = (f"<div><dt>{label}</dt><dd>{figure}</dd></div>" for label, figure in figures.items())
     return f"<dl>{''.join(tiles)}</dl>"
+
+
+def _halts(report: Report, now: float) -> str:
+    items = []
+    for halt, place, line in report.halts[: report_data.LATEST_HALTS]:
+        about = moment(halt.at, now), places.label(place), f"{halt.harness} {report.names[halt.session]}"
+        failing = f"<pre>{text(line)}</pre>" if line else ""
+        items.append(
+            f"<article><h3>{text(detector_name(halt.detector))} <small>{text(' · '.join(about))}</small></h3>"
+            f"{prose(halt.fact)}{failing}</article>\n"
+        )
+    if (more := len(report.halts) - report_data.LATEST_HALTS) > 0:
+        items.append(f"<p>{prose(f'And {more:,} earlier. `breaker log --all` lists them.')}</p>")
+    return "".join(items)
+
+
+def _causes(report: Report) -> str:
+    parts = causes.parts(report.usd_by_cause, report.usd) if report.usd else []
+    figures = [(part.name, part.usd, f"{wording.dollars(part.usd)} · {part.share}") for part in parts]
+    return bars(figures, notes={part.name: part.meaning for part in parts})
 
 
 def _spend(report: Report) -> str:
@@ -90,7 +113,7 @@ def _models(report: Report) -> str:
 
 
 def _incidents(report: Report) -> str:
-    return bars([(name, number, f"{number:,}") for name, number in report.incidents.items()], "warm")
+    return bars([(name, number, f"{number:,}") for name, number in report.incidents_by_name.items()], "warm")
 
 
 def _curves(charts: list[Chart]) -> str:
@@ -113,24 +136,19 @@ def _curve(chart: Chart) -> str:
     )
 
 
-def _sessions(summaries: list[Summary], now: float) -> str:
-    short = short_ids(summary.session for summary in summaries)
-    rows = [
-        _row(
-            "td",
-            (
-                short[s.session],
-                moment(s.started, now),
-                short_model(s.model) or s.harness,
-                s.goal,
-                f"{s.calls:,}",
-                sessions.incidents_cell(s).text,
-                price(s.spend),
-            ),
+def _sessions(report: Report, now: float) -> str:
+    rows = []
+    for known, place in report.costliest:
+        s = known.summary
+        about = (
+            report.names[s.session],
+            moment(s.started, now),
+            places.label(place),
+            short_model(s.model) or s.harness,
+            s.goal,
         )
-        for s in sorted(summaries, key=lambda s: -(s.total.usd or 0))[:_SESSIONS_SHOWN]
-    ]
-    head = _row("th", ("ID", "When", "Model", "Goal", "Calls", "Incidents", "Cost"))
+        rows.append(_row("td", (*about, f"{s.calls:,}", sessions.incidents_cell(s).text, price(s.spend))))
+    head = _row("th", ("ID", "When", "Where", "Model", "Goal", "Calls", "Incidents", "Cost"))
     return f'<div class="scroll"><table>{head}{"".join(rows)}</table></div>' if rows else ""
 
 

@@ -1,7 +1,8 @@
 """The page's style and charts. The charts are plain boxes, so they fit any width."""
 
 import math
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Mapping
 from html import escape
 from typing import NamedTuple
 
@@ -45,13 +46,18 @@ i.warm { background: var(--warm) }
 .column span { position: absolute; top: calc(100% + 4px) }
 .knee { position: absolute; top: -18px; bottom: 0; border-left: 1px dashed var(--ink); padding-left: 5px;
   color: var(--ink); line-height: 1; pointer-events: none }
+.bars small { display: block }
+article { border-left: 3px solid var(--warm); padding-left: 14px; margin: 14px 0 }
+article h3 { margin: 0 }
+code, pre { font: 13px ui-monospace, monospace; white-space: pre-wrap }
+pre { background: var(--page); border-radius: 6px; padding: 6px 10px; margin-top: 6px }
 .scroll { overflow-x: auto }
 table { width: 100%; border-collapse: collapse }
 th, td { padding: 7px 14px 7px 0; text-align: left; vertical-align: top; white-space: nowrap }
 td { border-top: 1px solid var(--line) }
 td:first-child { font-family: ui-monospace, monospace }
-td:nth-child(4) { white-space: normal; width: 100%; min-width: 200px }
-tr > :nth-child(n+5) { text-align: right; padding: 7px 0 7px 14px }
+td:nth-child(5) { white-space: normal; width: 100%; min-width: 200px }
+tr > :nth-child(n+6) { text-align: right; padding: 7px 0 7px 14px }
 td:last-child { font-weight: 600 }
 @media (max-width: 520px) { .plot { font-size: 10px; margin-left: 36px } }
 """
@@ -68,11 +74,17 @@ def text(untrusted: str) -> str:
     return escape(printable(untrusted))
 
 
-def bars(items: list[tuple[str, float, str]], tone: str = "") -> str:
+def prose(untrusted: str) -> str:
+    """With what is between backticks as code."""
+    return re.sub("`([^`]+)`", r"<code>\1</code>", text(untrusted))
+
+
+def bars(items: list[tuple[str, float, str]], tone: str = "", notes: Mapping[str, str] = {}) -> str:
     """A label, a value and the value in words for each bar."""
     largest = max((value for _, value, _ in items), default=0) or 1
     rows = (
-        f'<span>{text(label)}</span><i class="{tone}" style="width:{value / largest:.1%}"></i>'
+        f"<span>{text(label)}<small>{text(notes.get(label, ''))}</small></span>"
+        f'<i class="{tone}" style="width:{value / largest:.1%}"></i>'
         f"<b>{text(words)}</b>\n"
         for label, value, words in items
     )

@@ -1,13 +1,17 @@
 """What breaker would have done to past sessions."""
 
+import time
 from collections.abc import Iterator
 from itertools import groupby
 
+from breaker.audit.lookup import short_ids
+from breaker.audit.places import Places
 from breaker.audit.replay import Replay, Replayed
 from breaker.model import episodes
 from breaker.model.config import Config, Mode
 from breaker.model.incidents import Action
-from breaker.model.wording import count, dollars
+from breaker.model.wording import count, dollars, quote
+from breaker.views import places
 from breaker.views.incidents import call_numbers, detector_name, tone_of, what_was_done
 from breaker.views.layout import (
     Block,
@@ -51,16 +55,21 @@ def as_json(replay: Replay) -> dict[str, object]:
 
 def report(replays: list[Replay], config: Config) -> Iterator[Block]:
     """The sessions in which something would have happened, then the totals."""
-    for replay in replays:
+    names = short_ids(replay.session for replay in replays)
+    known = Places(names)
+    for replay in sorted(replays, key=lambda replay: replay.started):
         if replay.trips:
-            yield from _session(replay)
+            where = places.label(known.of(replay.harness, replay.session, replay.folder))
+            yield from _session(replay, names[replay.session], where)
     yield from map(Line, _totals(replays, config))
 
 
-def _session(replay: Replay) -> Iterator[Block]:
+def _session(replay: Replay, name: str, where: str) -> Iterator[Block]:
     cost = "unpriced" if replay.usd is None else dollars(replay.usd)
     yield Verbatim(replay.path, Tone.STRONG)
-    yield Line(f"{replay.harness}, {count(replay.calls, 'call')}, {cost}", Tone.QUIET)
+    day = time.strftime("%Y-%m-%d", time.localtime(replay.started)) if replay.started else ""
+    parts = f"{replay.harness} {quote(name)}", where, day, count(replay.calls, "call"), cost
+    yield Line(" · ".join(filter(None, parts)), Tone.QUIET)
     for episode in episodes.group(replay.trips, lambda each: each.trip):
         incidents = [each.trip for each in episode]
         first, done = incidents[0], what_was_done(each.action for each in incidents)

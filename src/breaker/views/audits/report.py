@@ -4,18 +4,24 @@ from collections.abc import Iterator
 
 from breaker.audit.curves import Chart
 from breaker.model import wording
-from breaker.views.audits import report_data, sessions
+from breaker.views import places
+from breaker.views.audits import causes, report_data, sessions
 from breaker.views.audits.report_data import Report
-from breaker.views.audits.spend import bar, largest, price_note, spend_table
+from breaker.views.audits.spend import bar, largest, price, price_note, spend_table
+from breaker.views.incidents import detector_name
 from breaker.views.layout import (
     Block,
+    Cells,
+    Fields,
     Line,
     Row,
     Span,
     Table,
     Tone,
     heading,
+    labelled,
 )
+from breaker.views.times import moment
 
 _HEIGHT = 5
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
@@ -23,14 +29,23 @@ _AXIS = 6
 _TICK_SPACE = 10
 _LONGEST_BAR = 48
 _BESIDE_A_BAR = 32
+_SHOWN = 5
 
 
-def report(found: Report, width: int) -> Iterator[Block]:
+def report(found: Report, now: float, width: int) -> Iterator[Block]:
     yield Line(f"Report for {found.scope}", Tone.STRONG)
     if found.sessions:
         yield Line(sessions.totals(found.sessions))
     else:
         yield Line("No sessions." + " With --all, every project's are read." * (not found.everywhere))
+    if found.halts:
+        yield from heading("Halts")
+        yield Fields(list(_halts(found, now)))
+    if found.usd:
+        yield from heading("Dollars by cause")
+        yield causes.table(found.usd_by_cause, found.usd, width)
+        yield from heading("Costliest sessions")
+        yield Table(list(_costliest(found)), flexible=2, right=[1])
     yield from heading(f"Spend by {found.unit}")
     periods = [(label, usd, wording.dollars(usd)) for label, usd in found.periods]
     yield _bars(periods, Tone.ACCENT, width) if periods else Line(report_data.NO_SPEND, Tone.QUIET)
@@ -39,7 +54,7 @@ def report(found: Report, width: int) -> Iterator[Block]:
         yield spend_table("Model", largest(found.spend, "model"))
         yield Line(price_note(found.spend), Tone.QUIET)
     yield from heading("Incidents by detector")
-    counts = [(name, float(number), f"{number:,}") for name, number in found.incidents.items()]
+    counts = [(name, float(number), f"{number:,}") for name, number in found.incidents_by_name.items()]
     yield _bars(counts, Tone.WARNING, width) if counts else Line(found.no_incidents, Tone.QUIET)
     yield from heading("Signal rate by context size")
     yield Line(report_data.ABOUT_CURVES if found.charts else report_data.NO_CURVES, Tone.QUIET)
@@ -48,6 +63,28 @@ def report(found: Report, width: int) -> Iterator[Block]:
         yield Line(f"{chart.curve.model}: {report_data.basis(chart)}", Tone.ACCENT)
         yield from _columns(chart, width)
         yield Line(report_data.finding(chart))
+
+
+def _halts(found: Report, now: float) -> Iterator[Line]:
+    for halt, place, failing in found.halts[:_SHOWN]:
+        about = detector_name(halt.detector), wording.quote(found.names[halt.session]), places.label(place)
+        lines = [Line(" · ".join(about), Tone.BAD), Line(wording.quote(halt.fact, 300))]
+        lines += [Line(f"> {failing}")] if failing else []
+        yield from labelled(moment(halt.at, now), lines)
+    if len(found.halts) > _SHOWN:
+        command = "breaker log --all" if found.everywhere else "breaker log"
+        yield Line(f"and {len(found.halts) - _SHOWN:,} earlier: `{command}`", Tone.QUIET)
+
+
+def _costliest(found: Report) -> Iterator[Cells]:
+    for known, place in found.costliest[:_SHOWN]:
+        if (summary := known.summary).total.usd:
+            about = " · ".join(filter(None, (places.label(place), summary.goal)))
+            yield [
+                Span(wording.cut(found.names[summary.session], 18), Tone.ACCENT),
+                Span(price(summary.spend), Tone.STRONG),
+                about,
+            ]
 
 
 def _bars(items: list[tuple[str, float, str]], tone: Tone, width: int) -> Table:

@@ -1,20 +1,29 @@
 """What a report holds, in the terminal and on the page alike."""
 
 from collections import Counter
-from contextlib import suppress
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from breaker.audit import curves, incidents
+from breaker.audit import causes, curves, incidents
+from breaker.audit.failures import failing_line
+from breaker.audit.lookup import short_ids
 from breaker.audit.periods import spend_over_time
-from breaker.audit.sessions import known_sessions
+from breaker.audit.places import Place, Places, every_project
+from breaker.audit.sessions import Known, known_sessions
 from breaker.audit.transcribed import Progress
 from breaker.detect import knee
-from breaker.errors import BreakerError
-from breaker.model.incidents import NAMES
+from breaker.model.incidents import NAMES, Action
+from breaker.model.times import format_time
 from breaker.model.wording import count, tokens
-from breaker.spend.summary import Spend, Summary
+from breaker.spend.causes import Split, added
+from breaker.spend.summary import Spend, Summary, add_up, grouped
+from breaker.views import places
+from breaker.views.audits import causes as causes_view
+from breaker.views.audits import sessions as sessions_view
+from breaker.views.audits.spend import spend_json
 from breaker.views.incidents import detector_name
 
 NO_SPEND = "No priced tokens yet."
@@ -23,7 +32,21 @@ ABOUT_CURVES = (
     "Signals are failed and repeated calls, re-reads, undone edits and failed checks, weighted, per 100 "
     "calls in all your projects. The knee is the context size from which they rise."
 )
+LATEST_HALTS = 10
+_COSTLIEST = 10
 _LABELS = {"day": "%b %d", "week": "%b %d", "month": "%b %Y", "year": "%Y"}
+
+
+class Halt(NamedTuple):
+    incident: incidents.Logged
+    place: Place
+    failing_line: str
+    """Only looked up for the latest halts."""
+
+
+class Costly(NamedTuple):
+    known: Known
+    place: Place
 
 
 @dataclass(kw_only=True)
@@ -31,10 +54,16 @@ class Report:
     project: Path
     everywhere: bool
     sessions: list[Summary]
+    names: dict[str, str]
+    """The short ids."""
+    halts: list[Halt]
+    """Newest first."""
+    usd_by_cause: Split
+    costliest: list[Costly]
     unit: str
     usd_by_period: dict[date, float]
     incidents: dict[str, int]
-    """Episodes by the detector's full name."""
+    """Episodes by detector."""
     charts: list[curves.Chart]
 
     @property
@@ -55,6 +84,14 @@ class Report:
         return [spend for summary in self.sessions for spend in summary.spend]
 
     @property
+    def usd(self) -> float:
+        return add_up(self.spend).usd or 0.0
+
+    @property
+    def incidents_by_name(self) -> dict[str, int]:
+        return {detector_name(code): number for code, number in self.incidents.items()}
+
+    @property
     def calls(self) -> int:
         return sum(summary.calls for summary in self.sessions)
 
@@ -71,26 +108,79 @@ def gather(
     progress: Progress = lambda done, total: None,
 ) -> Report:
     every = known_sessions(project, everywhere=everywhere, progress=progress)
-    summaries = [known.summary for known in every if known.summary.ended >= since]
-    detectors = Counter(_episodes(project, since))
-    for other in {known.project for known in every if everywhere and known.project} - {project}:
-        with suppress(BreakerError, OSError):
-            detectors.update(_episodes(other, since))
+    chosen = [known for known in every if known.summary.ended >= since]
+    summaries = [known.summary for known in chosen]
+    others = (
+        [*every_project(project), *(known.project for known in every if known.project)] if everywhere else []
+    )
+    projects = list(dict.fromkeys([project, *others]))
+    lasts = [
+        episode.last for episode in incidents.latest_episodes(projects, incidents.Filter(since=since), 0)[0]
+    ]
+    detectors = Counter(last.detector for last in lasts)
+    halts = [last for last in lasts if last.action == Action.HALT]
+    costliest = sorted(chosen, key=lambda known: -(known.summary.total.usd or 0))[:_COSTLIEST]
     unit, periods = spend_over_time(summaries)
     return Report(
         project=project,
         everywhere=everywhere,
         sessions=summaries,
+        names=short_ids([*(known.summary.session for known in every), *(halt.session for halt in halts)]),
+        halts=list(_explained(halts, every)),
+        usd_by_cause=added(
+            causes.of_sessions(chosen, project, progress, scope=f"{everywhere or project} {bool(since)}")
+        ),
+        costliest=list(map(Costly, costliest, sessions_view.places_of(costliest))),
         unit=unit,
         usd_by_period=periods,
-        incidents={detector_name(code): detectors[code] for code in {**NAMES, **detectors} if detectors},
+        incidents={code: detectors[code] for code in {**NAMES, **detectors} if detectors},
         charts=curves.charts(),
     )
 
 
-def _episodes(project: Path, since: float) -> list[str]:
-    episodes, _ = incidents.latest_episodes(project, incidents.Filter(since=since), limit=0)
-    return [episode.incidents[0].detector for episode in episodes]
+def _explained(halts: list[incidents.Logged], sessions: list[Known]) -> Iterator[Halt]:
+    known = Places(halt.session for halt in halts)
+    transcripts = {each.summary.session: list(each.transcripts) for each in sessions}
+    for index, halt in enumerate(halts):
+        line = failing_line(halt, transcripts.get(halt.session, []) if index < LATEST_HALTS else [])
+        yield Halt(halt, known.of(halt.harness, halt.session, halt.project), line)
+
+
+def as_json(report: Report) -> dict[str, Any]:
+    total = add_up(report.spend)
+    return {
+        "project": None if report.everywhere else str(report.project),
+        "sessions": len(report.sessions),
+        "calls": report.calls,
+        **spend_json(total),
+        "unpriced": sorted({model for summary in report.sessions for model in summary.unpriced}),
+        "usd_by_cause": causes_view.as_json(report.usd_by_cause, total.usd),
+        "halts": [
+            {
+                "time": format_time(halt.at),
+                "session": halt.session,
+                "harness": halt.harness,
+                **places.as_json(place),
+                "detector": halt.detector,
+                "fact": halt.fact,
+                "failing_line": line or None,
+            }
+            for halt, place, line in report.halts
+        ],
+        "costliest": [sessions_view.as_json(*each) for each in report.costliest],
+        "period": report.unit,
+        "usd_by_period": {day.isoformat(): round(usd, 6) for day, usd in report.usd_by_period.items()},
+        "models": {name: spend_json(add_up(each)) for name, each in grouped(report.spend, "model").items()},
+        "incidents": {code: number for code, number in report.incidents.items() if number},
+        "knees": [
+            {
+                "model": chart.curve.model,
+                "window": chart.curve.window,
+                "tokens": chart.knee and chart.knee.tokens,
+            }
+            for chart in report.charts
+        ],
+    }
 
 
 def basis(chart: curves.Chart) -> str:

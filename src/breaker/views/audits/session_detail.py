@@ -2,18 +2,22 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from breaker.audit import incidents
-from breaker.audit.lookup import by_prefix
+from breaker.audit import causes, incidents
+from breaker.audit.failures import failing_line
+from breaker.audit.lookup import by_prefix, short_ids
+from breaker.audit.places import Place
 from breaker.audit.projects import Projects
 from breaker.audit.sessions import Known, known_sessions
 from breaker.audit.timeline import Stretch, Timeline, read_timeline
 from breaker.audit.transcribed import Progress
-from breaker.engine.messages import for_person
 from breaker.model import events, wording
 from breaker.model.times import format_time
+from breaker.spend.causes import Split
 from breaker.spend.summary import add_up, grouped
+from breaker.views import hints, places
+from breaker.views.audits import causes as causes_view
 from breaker.views.audits import sessions
 from breaker.views.audits.spend import largest, price, price_note, spend_json, spend_table
 from breaker.views.audits.timeline import course
@@ -28,16 +32,27 @@ from breaker.views.layout import (
 from breaker.views.times import moment
 
 
+class Found(NamedTuple):
+    known: Known
+    name: str
+    """Its short id."""
+    place: Place
+    timeline: Timeline
+    usd_by_cause: Split
+
+
 def find(
     project: Path, prefix: str, everywhere: bool = False, progress: Progress = lambda done, total: None
-) -> tuple[Known, Timeline]:
+) -> Found:
     """In the project first, so that an id from any list will do."""
     known = [] if everywhere else known_sessions(project, progress=progress)
     if not any(each.summary.session.startswith(prefix) for each in known):
         known = known_sessions(project, everywhere=True, progress=progress)
     by_id = {each.summary.session: each for each in known}
     found = by_id[by_prefix(prefix, by_id)]
-    return found, read_timeline(found, Projects(project).config(found.summary.folder))
+    timeline = read_timeline(found, Projects(project).config(found.summary.folder))
+    (place,), (split,) = sessions.places_of([found]), causes.of_sessions([found], project)
+    return Found(found, short_ids(by_id)[found.summary.session], place, timeline, split)
 
 
 def _incidents_with_facts(known: Known, timeline: Timeline) -> list[events.Incident]:
@@ -56,10 +71,13 @@ def _incidents_with_facts(known: Known, timeline: Timeline) -> list[events.Incid
     return recorded
 
 
-def detail(known: Known, timeline: Timeline, now: float, width: int) -> Iterator[Block]:
-    summary = known.summary
-    yield Fields(list(_figures(known, timeline, now)))
-    yield from course(timeline, bool(known.journal), width)
+def detail(found: Found, now: float, width: int, current: Path) -> Iterator[Block]:
+    known, summary = found.known, found.known.summary
+    yield Fields(list(_figures(found, now, current)))
+    if usd := summary.total.usd:
+        yield from heading("Dollars by cause")
+        yield causes_view.table(found.usd_by_cause, usd, width)
+    yield from course(found.timeline, bool(known.journal), width)
     if summary.spend:
         yield from heading("Spend")
         yield spend_table("Model", largest(summary.spend, "model"))
@@ -70,14 +88,15 @@ def detail(known: Known, timeline: Timeline, now: float, width: int) -> Iterator
         source = "the timeline is a replay of its transcript" if known.transcripts else "it has no timeline"
         notes.append(f"Its journal has been pruned, so {source}.")
     if summary.incidents:
-        notes.append(f"The evidence: `breaker log --session {summary.session}`")
+        notes.append(f"The evidence: `breaker log --session {hints.argument(found.name)}`")
     for note in notes:
         yield from (Line(), Line(note, Tone.QUIET))
 
 
-def as_json(known: Known, timeline: Timeline) -> dict[str, Any]:
-    spend = known.summary.spend
-    return sessions.as_json(known) | {
+def as_json(found: Found) -> dict[str, Any]:
+    known, timeline, spend = found.known, found.timeline, found.known.summary.spend
+    return sessions.as_json(known, found.place) | {
+        "usd_by_cause": causes_view.as_json(found.usd_by_cause, known.summary.total.usd),
         "models": {name: spend_json(add_up(each)) for name, each in grouped(spend, "model").items()},
         "agents": {name: spend_json(add_up(each)) for name, each in grouped(spend, "agent").items()},
         "replayed": not known.journal,
@@ -98,13 +117,15 @@ def as_json(known: Known, timeline: Timeline) -> dict[str, Any]:
     }
 
 
-def _figures(known: Known, timeline: Timeline, now: float) -> Iterator[Line]:
+def _figures(found: Found, now: float, current: Path) -> Iterator[Line]:
+    known, timeline = found.known, found.timeline
     s, recorded = known.summary, _incidents_with_facts(known, timeline)
     yield Line(f"{s.session} ({s.harness})", label="Session")
     if s.goal:
         yield Line(s.goal, label="Goal")
-    if s.folder:
-        yield Line(s.folder, label="Folder")
+    if found.place.folder:
+        yield Line(places.label(found.place), label="Where")
+        yield Line(found.place.folder, label="Folder")
     if s.started:
         yield Line(f"{moment(s.started, now)}, for {wording.duration(s.ended - s.started)}", label="When")
     if s.model:
@@ -113,9 +134,7 @@ def _figures(known: Known, timeline: Timeline, now: float) -> Iterator[Line]:
     wasted_calls = f", {timeline.wasted_calls or 'none'} of them wasted" if timeline.calls else ""
     yield Line(f"{s.calls:,}{wasted_calls}", label="Calls")
     if s.spend:
-        wasted = sum(stretch.usd for stretch in timeline.stretches if stretch.wasted)
-        lost = f", {wording.dollars(wasted)} of it in wasted stretches" if wasted >= 0.005 else ""
-        yield Line(f"{price(s.spend)} for {wording.tokens(s.total.tokens.total)} tokens{lost}", label="Cost")
+        yield Line(f"{price(s.spend)} for {wording.tokens(s.total.tokens.total)} tokens", label="Cost")
     if s.incidents:
         text = ", ".join(
             detector_name(code) + f" ({number:,})" * (number > 1)
@@ -127,11 +146,18 @@ def _figures(known: Known, timeline: Timeline, now: float) -> Iterator[Line]:
     elif s.watched:
         yield Line("none", Tone.GOOD, "Incidents")
     else:
-        found = wording.count(len(recorded), "incident") if recorded else "no incidents"
+        tripped = wording.count(len(recorded), "incident") if recorded else "no incidents"
         yield Line(
-            f"breaker was not watching; a replay finds {found}",
+            f"breaker was not watching; a replay finds {tripped}",
             Tone.WARNING if recorded else Tone.PLAIN,
             "Incidents",
         )
     if halt := timeline.final_halt:
-        yield Line(for_person(halt), label="Outcome")
+        yield Line(f"Halted ({detector_name(halt.detector)}). {halt.fact}".rstrip(), label="Outcome")
+        if known.project:
+            logged = incidents.last_halt(known.project, s.session)
+            if logged and (line := failing_line(logged, known.transcripts)):
+                yield Line(f"> {line}")
+            yield Line(remedy=hints.way_on(halt.scope, s.session, found.name, known.project, current))
+        if command := hints.resume(s.harness, s.session, found.place.folder):
+            yield Line(remedy=f"Reopen it: {command}")

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from breaker.audit.lookup import short_ids
+from breaker.audit.places import Place, Places
 from breaker.audit.sessions import Known
 from breaker.model import wording
 from breaker.model.times import format_time
 from breaker.spend.summary import Summary, add_up
+from breaker.views import hints, places
 from breaker.views.audits.spend import price, price_note, short_model, spend_json
 from breaker.views.layout import (
     Block,
@@ -21,9 +23,10 @@ from breaker.views.layout import (
 )
 from breaker.views.times import moment
 
-_ONE_LINE_WIDTH = 120
+_ONE_LINE_WIDTH = 150
 _MODEL_WIDTH = 22
 _ID_WIDTH = 18
+_PLACE_WIDTH = 40
 _FIGURES = "Calls", "Tokens", "Cost", "Peak", "Incidents"
 
 
@@ -32,25 +35,35 @@ def listing(chosen: list[Known], every: list[Known], everywhere: bool, now: floa
         return [Line(_nothing(everywhere=everywhere, filtered=bool(every)))]
     summaries, short = [each.summary for each in chosen], short_ids(each.summary.session for each in every)
     table = _wide if width >= _ONE_LINE_WIDTH else _narrow
-    return [table(summaries, short, now), Line(), *_footer(summaries, short)]
+    where = list(map(places.label, places_of(chosen)))
+    return [table(summaries, where, short, now), Line(), *_footer(summaries, short)]
 
 
-def _wide(summaries: list[Summary], short: dict[str, str], now: float) -> Table:
+def places_of(sessions: list[Known]) -> list[Place]:
+    summaries = [known.summary for known in sessions]
+    known = Places(summary.session for summary in summaries)
+    return [known.of(summary.harness, summary.session, summary.folder) for summary in summaries]
+
+
+def _wide(summaries: list[Summary], where: list[str], short: dict[str, str], now: float) -> Table:
     table = Table(
-        [header("ID", "When", "Harness", "Model", *_FIGURES, "Goal")], flexible=9, right=range(4, 8)
+        [header("ID", "When", "Harness", "Model", *_FIGURES, "Where", "Goal")], flexible=10, right=range(4, 8)
     )
-    for summary in summaries:
+    for summary, place in zip(summaries, where, strict=True):
         id, when, *others = _cells(summary, short[summary.session], now)
-        table.rows.append([id, when, summary.harness, *others, summary.goal])
+        table.rows.append(
+            [id, when, summary.harness, *others, wording.cut(place, _PLACE_WIDTH), summary.goal]
+        )
     return table
 
 
-def _narrow(summaries: list[Summary], short: dict[str, str], now: float) -> Table:
-    """The harness and the goal go under the id and the time."""
+def _narrow(summaries: list[Summary], where: list[str], short: dict[str, str], now: float) -> Table:
+    """The harness, the place and the goal go under the id and the time."""
     table = Table([header("ID", "When", "Model", *_FIGURES)], flexible=2, right=range(3, 7))
     indent = min(max(len(short[summary.session]) for summary in summaries), _ID_WIDTH)
-    for summary in summaries:
-        below = Row([Span(f"{summary.harness:{indent}}  ", Tone.QUIET), Span(summary.goal, Tone.QUIET)])
+    for summary, place in zip(summaries, where, strict=True):
+        about = " · ".join(filter(None, (place, summary.goal)))
+        below = Row([Span(f"{summary.harness:{indent}}  {about}", Tone.QUIET)])
         table.rows += [_cells(summary, short[summary.session], now), below]
     return table
 
@@ -64,12 +77,13 @@ def _nothing(*, everywhere: bool, filtered: bool) -> str:
     return f"No sessions {where} yet. With --all, every project's are read, from before breaker too."
 
 
-def as_json(known: Known) -> dict[str, Any]:
+def as_json(known: Known, place: Place) -> dict[str, Any]:
     summary = known.summary
     return {
         "session": summary.session,
         "harness": summary.harness,
         "folder": summary.folder,
+        **places.as_json(place),
         "path": next(iter(known.transcripts), None),
         "started": format_time(summary.started) if summary.started else None,
         "ended": format_time(summary.ended) if summary.ended else None,
@@ -121,7 +135,7 @@ def _footer(summaries: list[Summary], short: dict[str, str]) -> Iterator[Line]:
     if latest := troubled[-1] if troubled else None:
         what = "was halted" if latest.halted else "had incidents"
         id = short[latest.session]
-        yield Line(f"Session {id} {what}. See where: `breaker sessions {id}`", Tone.WARNING)
+        yield Line(f"Session {id} {what}. See where: `breaker sessions {hints.argument(id)}`", Tone.WARNING)
     notes = [price_note(spends)] if spends else []
     if not all(summary.watched for summary in summaries):
         notes.append("A dash under Incidents: breaker was not watching.")

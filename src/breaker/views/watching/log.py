@@ -4,8 +4,10 @@ from pathlib import Path
 
 from breaker.audit import incidents
 from breaker.audit.incidents import Episode, Filter
-from breaker.audit.lookup import short_id, short_ids
+from breaker.audit.lookup import short_ids
+from breaker.audit.places import Places
 from breaker.model.wording import cut
+from breaker.views import places
 from breaker.views.incidents import call_numbers, detector_name, tone_of, what_was_done
 from breaker.views.layout import (
     Line,
@@ -17,28 +19,41 @@ from breaker.views.times import moment
 _LONGEST_TEXT = 600
 
 
-def log(project: Path, now: float, wanted: Filter, limit: int) -> list[Line]:
+def log(projects: list[Path], now: float, wanted: Filter, limit: int, *, everywhere: bool) -> list[Line]:
     """The latest episodes, each with its evidence, newest last."""
-    episodes, more = incidents.latest_episodes(project, wanted, limit)
+    episodes, more = incidents.latest_episodes(projects, wanted, limit)
     if not episodes:
-        if next(incidents.newest(project, Filter()), None):
-            return [Line("No incident matches. `breaker log` without filters shows the latest.")]
-        return [Line("No incidents in this project. `breaker status` shows whether the hooks run.")]
-    names = short_ids(episode.incidents[0].session for episode in episodes)
-    lines = (
-        [Line(label="Earlier", text="more incidents; --limit 0 shows all", tone=Tone.QUIET)] if more else []
-    )
-    for episode in reversed(episodes):
-        lines += [Line()] if lines else []
-        lines += describe(episode, now, names[episode.incidents[0].session])
+        if list(incidents.latest(projects, Filter(), 1)):
+            command = "breaker log --all" if everywhere else "breaker log"
+            return [Line(f"No incident matches. `{command}` without filters shows the latest.")]
+        if everywhere:
+            return [Line("No incidents in any project. `breaker` shows the last day's sessions.")]
+        return [
+            Line("No incidents in this project. `breaker status` shows whether the hooks run."),
+            Line("`breaker log --all` covers every project.", Tone.QUIET),
+        ]
+    earlier = Line(label="Earlier", text="more incidents; --limit 0 shows all", tone=Tone.QUIET)
+    lines = describe(episodes[::-1], now)
+    return [earlier, *lines] if more else lines[1:]
+
+
+def describe(episodes: list[Episode], now: float) -> list[Line]:
+    """Each after an empty line."""
+    lasts = [episode.last for episode in episodes]
+    names = short_ids((last.session for last in lasts), *{last.project for last in lasts})
+    known, lines = Places(names), []
+    for episode, last in zip(episodes, lasts, strict=True):
+        place = places.label(known.of(last.harness, last.session, last.project))
+        lines += [Line(), *_episode(episode, now, names[last.session], place)]
     return lines
 
 
-def describe(episode: Episode, now: float, session_name: str = "") -> list[Line]:
-    last = episode.incidents[0]
+def _episode(episode: Episode, now: float, name: str, place: str) -> list[Line]:
+    last = episode.last
     calls = {incident.call for incident in episode.incidents} - {0}
     where = [
-        f"{last.harness} {session_name or short_id(last.session)}",
+        f"{last.harness} {name}",
+        place,
         f"subagent {last.agent}" if last.agent else "",
     ]
     where.append(f"at {call_numbers(calls)}" if calls else "")

@@ -1,9 +1,12 @@
 """One session at a glance: what it is doing, its circuit, and its burn against its budgets."""
 
 from dataclasses import replace
+from enum import StrEnum, auto
 from pathlib import Path
+from typing import NamedTuple
 
 from breaker.audit.glance import Glance
+from breaker.audit.places import Place
 from breaker.detect import detectors, fatigue
 from breaker.engine import circuit
 from breaker.engine.messages import still_halted
@@ -11,9 +14,11 @@ from breaker.features.nudge import evidence
 from breaker.model import events
 from breaker.model.config import Config, Mode
 from breaker.model.incidents import Scope
+from breaker.model.times import format_time
 from breaker.model.wording import count, quote, tokens
 from breaker.state.session import Session
 from breaker.store import pause
+from breaker.views import hints, places
 from breaker.views.incidents import detector_name
 from breaker.views.layout import (
     Line,
@@ -21,50 +26,97 @@ from breaker.views.layout import (
     labelled,
 )
 from breaker.views.times import ago
-from breaker.views.watching.burn import burn
-
-_PAUSED = Line("paused, so every call goes through", tone=Tone.WARNING)
+from breaker.views.watching import burn
 
 
-def describe(project: Path, seen: Glance, name: str, config: Config, now: float) -> list[Line]:
+class State(StrEnum):
+    CLEAR = auto()
+    DENYING = auto()
+    WAS_HALTED = auto()
+    """A subagent was, or the halt no longer holds."""
+    OVER_BUDGET = auto()
+    """In warn mode."""
+    HALTED = auto()
+    PAUSED = auto()
+
+
+class Circuit(NamedTuple):
+    state: State
+    line: Line
+    scope: Scope | None = None
+    """Of what stops the session."""
+
+
+def describe(seen: Glance, name: str, place: Place, config: Config, now: float, current: Path) -> list[Line]:
+    """`current` is the project in which the person is."""
     state = seen.state
     activity = seen.activity if seen.activity == "ended" or seen.is_running(now) else "last heard of"
     when = f"{activity}{', ' if seen.is_running(now) else ' '}{ago(seen.active_at, now)}"
     parts = quote(f"{seen.harness} {name}"), quote(state.model), count(state.calls, "call"), when
-    paused = pause.covers(project, seen.id, now)
+    _, line, scope = circuit_of(seen, config, now)
+    remedy = hints.way_on(scope, seen.id, name, seen.project, current) if scope else ""
     run = [Line("started by `breaker run`, in brake mode", tone=Tone.QUIET)] if state.run_settings else []
     return [
-        *labelled("Session", [Line(" · ".join(filter(None, parts))), *run]),
-        *labelled("Circuit", [_PAUSED if paused else _circuit(seen, config)]),
-        *labelled("Burn", burn(state, replace(config, **state.run_settings))),
+        *labelled(
+            "Session",
+            [Line(" · ".join(filter(None, parts))), Line(f"in {places.label(place)}", Tone.QUIET), *run],
+        ),
+        *labelled("Circuit", [replace(line, remedy=remedy)]),
+        *labelled("Burn", burn.burn(state, replace(config, **state.run_settings))),
         *labelled("Fatigue", _fatigue(state, config)),
     ]
 
 
+def as_json(seen: Glance, place: Place, config: Config, now: float) -> dict[str, object]:
+    state, found = seen.state, circuit_of(seen, config, now)
+    tired = fatigue.reading(state, config)
+    return {
+        "session": seen.id,
+        "harness": seen.harness,
+        **places.as_json(place),
+        "model": state.model_in_use,
+        "calls": state.calls,
+        "activity": seen.activity,
+        "active": format_time(seen.active_at),
+        "running": seen.is_running(now),
+        "circuit": found.state,
+        "reason": found.line.text,
+        "burn": burn.as_json(state, replace(config, **state.run_settings)),
+        "fatigue": {"score": round(tired.score, 2), "context": tired.context or None, "knee": tired.knee},
+    }
+
+
 def is_stopped(seen: Glance, config: Config) -> bool:
-    return _circuit(seen, config).tone != Tone.GOOD
+    return _circuit(seen, config).state is not State.CLEAR
 
 
-def _circuit(seen: Glance, config: Config) -> Line:
+def circuit_of(seen: Glance, config: Config, now: float) -> Circuit:
+    if pause.covers(seen.project, seen.id, now):
+        return Circuit(State.PAUSED, Line("paused, so every call goes through", Tone.WARNING))
+    return _circuit(seen, config)
+
+
+def _circuit(seen: Glance, config: Config) -> Circuit:
     state, probe = seen.state, events.Prompted(human=False)
     if seen.activity != "ended":  # a run's settings end with it
         config = replace(config, **state.run_settings)
     if halt := circuit.holding_halt(state, probe, config):
-        reason, for_person = still_halted(halt)
-        return Line(reason.removeprefix("breaker "), Tone.BAD, remedy=for_person.removeprefix(reason).strip())
+        text = still_halted(halt)[0].removeprefix("breaker ")
+        return Circuit(State.HALTED, Line(text, Tone.BAD), halt.scope)
     for _, finding in detectors.run(detectors.BUDGETS, state, probe, config):
         if config.mode == Mode.BRAKE:
-            way_on = "`breaker reset`" if finding.scope == Scope.SESSION else "A new prompt"
             text = f"over budget, so every call is denied. {finding.fact}"
-            return Line(text, Tone.BAD, remedy=f"{way_on} starts it again.")
-        return Line(f"over budget, which warn mode allows. {finding.fact}", tone=Tone.WARNING)
+            return Circuit(State.HALTED, Line(text, Tone.BAD), finding.scope)
+        text = f"over budget, which warn mode allows. {finding.fact}"
+        return Circuit(State.OVER_BUDGET, Line(text, Tone.WARNING))
     if halt := state.halt or state.subagent_halt:
         who = "a subagent was" if halt.agent else "was"
-        return Line(f"{who} halted at call {halt.call} ({detector_name(halt.detector)})", tone=Tone.WARNING)
+        text = f"{who} halted at call {halt.call} ({detector_name(halt.detector)})"
+        return Circuit(State.WAS_HALTED, Line(text, Tone.WARNING))
     if denials := max((agent.denials for agent in state.agents.values()), default=0):
         text = f"{count(denials, 'denial')} with no progress since; {circuit.DENIALS_TO_HALT} halt the turn"
-        return Line(text, tone=Tone.WARNING)
-    return Line("clear", tone=Tone.GOOD)
+        return Circuit(State.DENYING, Line(text, Tone.WARNING))
+    return Circuit(State.CLEAR, Line("clear", Tone.GOOD))
 
 
 def _fatigue(state: Session, config: Config) -> list[Line]:

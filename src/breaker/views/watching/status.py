@@ -6,17 +6,18 @@ from functools import cache
 from pathlib import Path
 
 from breaker.audit import glance, incidents
-from breaker.audit.lookup import find_session, short_id
+from breaker.audit.lookup import find_session, name_of, project_with
+from breaker.audit.places import Place, Places
 from breaker.errors import BreakerError
 from breaker.model.config import Config
 from breaker.model.incidents import Detector
-from breaker.model.times import parse_time
+from breaker.model.times import format_time, parse_time
 from breaker.model.wording import quote
-from breaker.store import files, handoffs, journal, limits, logs
-from breaker.views import goal, mode, pauses, settings
+from breaker.store import files, handoffs, journal, limits, logs, pause
+from breaker.views import goal, hints, mode, pauses, settings
 from breaker.views.layout import Line, Tone, labelled
 from breaker.views.times import ago, moment
-from breaker.views.watching import hooks, log, session
+from breaker.views.watching import caps, hooks, log, session
 
 _DAY = 86400
 _EPISODES_COUNTED = 10
@@ -25,13 +26,14 @@ _ERROR_DAYS = 7
 _GOAL_CHARS = 190
 
 
-def status(project: Path, now: float, session_id: str = "") -> list[Line]:
+def status(current: Path, now: float, session_id: str = "") -> list[Line]:
     """With no `session_id`, or prefix of one, the session is the one that was active last."""
+    project = project_with(session_id, current) if session_id else current
     in_force = limits.load(project)
     chosen = find_session(project, session_id) if session_id else None
     journals = cache(lambda: journal.paths(project))
     own = [journal.path_of(project, chosen.harness, chosen.session)] if chosen else []
-    return [
+    about_project = [
         Line(label="Project", text=str(project)),
         *mode_lines(in_force),
         *_part("Paused", lambda: pauses.describe(project, now)),
@@ -40,8 +42,40 @@ def status(project: Path, now: float, session_id: str = "") -> list[Line]:
         *_part("Goal", lambda: _goal(project, now, chosen.session if chosen else "")),
         *_part("Incidents", lambda: _incidents(project, now, chosen.session if chosen else "")),
         *_part("Handoff", lambda: _handoff(project, now)),
-        *_part("Session", lambda: _session(project, own or journals(), in_force.config, now)),
     ]
+    return [
+        *(hints.line_for_project(line, project, current) for line in about_project),
+        *_part("Day", lambda: caps.describe(in_force.config, now, _harnesses(journals()))),
+        *_part("Session", lambda: _session(own or journals(), in_force.config, now, current)),
+    ]
+
+
+def as_json(current: Path, now: float, session_id: str = "") -> dict[str, object]:
+    project = project_with(session_id, current) if session_id else current
+    in_force, journals = limits.load(project), journal.paths(project)
+    config = in_force.config
+    chosen = find_session(project, session_id) if session_id else None
+    seen = glance.latest(
+        [journal.path_of(project, chosen.harness, chosen.session)] if chosen else journals, config
+    )
+    own = chosen.session if chosen else ""
+    episodes, _ = incidents.latest_episodes([project], incidents.Filter(session=own, since=now - _DAY), 0)
+    return {
+        "project": str(project),
+        "mode": config.mode,
+        "preset": config.preset,
+        "config_notes": in_force.notes,
+        "paused": [
+            {"session": whom or None, "until": format_time(until) if until else None}
+            for whom, until in pause.active(project, now).items()
+        ],
+        "hooks": hooks.as_json(project, journals, now),
+        "errors": [{"time": format_time(at), "error": error} for error, at in errors(project, now).items()],
+        "goal": goal.describe(project, now, own)[0] or None,
+        "incidents": len(episodes),
+        **caps.as_json(config, now, _harnesses(journals)),
+        "session": seen and session.as_json(seen, _place(seen), config, now),
+    }
 
 
 def mode_lines(in_force: limits.Limits) -> list[Line]:
@@ -68,12 +102,17 @@ def _part(label: str, gather: Callable[[], list[Line]]) -> list[Line]:
     return labelled(label, lines[:1]) + lines[1:]
 
 
-def _errors(project: Path, now: float) -> list[Line]:
+def errors(project: Path, now: float) -> dict[str, float]:
     """Each kind of recent failure once, with when it last happened."""
     last_seen: dict[str, float] = {}
     for entry in logs.errors(project):
         if now - (at := parse_time(entry.get("time"))) < _ERROR_DAYS * _DAY:
             last_seen.setdefault(str(entry.get("error")), at)
+    return last_seen
+
+
+def _errors(project: Path, now: float) -> list[Line]:
+    last_seen = errors(project, now)
     lines = [
         Line(f"{ago(at, now)}, a hook failed open: {quote(error, 500)}", tone=Tone.WARNING)
         for error, at in list(last_seen.items())[:_SHOWN]
@@ -90,7 +129,7 @@ def _goal(project: Path, now: float, session_id: str) -> list[Line]:
 
 def _incidents(project: Path, now: float, session_id: str) -> list[Line]:
     episodes, more = incidents.latest_episodes(
-        project, incidents.Filter(session=session_id), _EPISODES_COUNTED
+        [project], incidents.Filter(session=session_id), _EPISODES_COUNTED
     )
     if not episodes:
         return [Line("none", tone=Tone.GOOD)]
@@ -100,7 +139,7 @@ def _incidents(project: Path, now: float, session_id: str) -> list[Line]:
     for episode in episodes[: min(recent or 1, _SHOWN)]:
         line = log.headline(episode)
         last = episode.incidents[0]
-        line.text += f" · {quote(short_id(last.session))} · {moment(last.at, now)}"
+        line.text += f" · {name_of(last.session, project)} · {moment(last.at, now)}"
         lines.append(line)
     return lines
 
@@ -111,7 +150,15 @@ def _handoff(project: Path, now: float) -> list[Line]:
     return [Line(f"written {ago(at, now)}; `breaker handoff latest` shows it")] if now - at < _DAY else []
 
 
-def _session(project: Path, journals: list[Path], config: Config, now: float) -> list[Line]:
+def _session(journals: list[Path], config: Config, now: float, current: Path) -> list[Line]:
     if not (seen := glance.latest(journals, config)):
         return [Line("none yet", tone=Tone.QUIET)]
-    return session.describe(project, seen, short_id(seen.id), config, now)
+    return session.describe(seen, name_of(seen.id, seen.project), _place(seen), config, now, current)
+
+
+def _place(seen: glance.Glance) -> Place:
+    return Places([seen.id]).of(seen.harness, seen.id, seen.project)
+
+
+def _harnesses(journals: list[Path]) -> set[str]:
+    return {path.name.partition(".")[0] for path in journals}

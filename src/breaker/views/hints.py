@@ -1,0 +1,69 @@
+"""Commands for the person to type, which work from the folder that they are in."""
+
+import os
+import re
+import shlex
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+from breaker.audit import incidents
+from breaker.engine import messages
+from breaker.model.incidents import Action, Scope
+from breaker.views.layout import Line
+
+_RESUME = {
+    "claude": "claude --resume {}",
+    "codex": "codex resume {}",
+    "copilot": "copilot --resume={}",
+    "cursor": "cursor-agent --resume={}",
+    "gemini": "gemini --resume {}",
+}
+_PLAIN_ID = re.compile("[A-Za-z0-9][A-Za-z0-9_-]*")
+_RECENT_INCIDENTS = 200
+_NEEDS_PROJECT = re.compile("`(?=breaker (?!reset|config set --user ))")
+
+
+def way_on(scope: Scope, session: str, name: str, project: Path, current: Path) -> str:
+    """What the hook said at a halt, for someone who is not in that session. `name` is its short id."""
+    text = for_project(messages.way_on(scope), project, current)
+    text = text.replace("breaker reset`", f"breaker reset {argument(name)}`")
+    if scope is Scope.LOOP and (call := _call_to_name(session, project)):
+        return text.replace("breaker allow`", f"breaker allow {argument(call)}`")
+    return text
+
+
+def for_project(text: str, project: Path, current: Path) -> str:
+    return text if project == current else _NEEDS_PROJECT.sub(lambda _: f"`{_cd(project)}", text)
+
+
+def line_for_project(line: Line, project: Path, current: Path) -> Line:
+    text, remedy = (for_project(each, project, current) for each in (line.text, line.remedy))
+    return replace(line, text=text, remedy=remedy)
+
+
+def resume(harness: str, session: str, folder: str) -> str:
+    """The command that opens a session again; empty if there is none, or its folder is gone."""
+    if harness not in _RESUME or not _PLAIN_ID.fullmatch(session) or not os.path.isdir(folder):
+        return ""
+    cd = "" if Path(folder).samefile(Path.cwd()) else _cd(Path(folder))
+    return f"`{cd}{_RESUME[harness].format(session)}`"
+
+
+def argument(text: str) -> str:
+    """An id or a path comes from a file that an agent can write."""
+    return shlex.quote(text)
+
+
+def _call_to_name(session: str, project: Path) -> str:
+    """Alone, `allow` takes the project's latest denial, which may be another session's."""
+    recent = islice(incidents.newest(project, incidents.Filter()), _RECENT_INCIDENTS)
+    denials = [each for each in recent if each.denied and each.action != Action.WARN]
+    own = next((each for each in denials if each.session == session), None)
+    return own.denied if own and own.denied != denials[0].denied else ""
+
+
+def _cd(folder: Path) -> str:
+    if folder.is_relative_to(Path.home()):
+        return f"cd ~/{argument(str(folder.relative_to(Path.home())))} && "
+    return f"cd {argument(str(folder))} && "
