@@ -23,11 +23,17 @@ class Program:
     """breaker's name for it, which is also its command."""
     wire: object
     model: str
+    age = ""
+    """One of `pinned.AGES`."""
     join = ()
     """The steps that wait for a subagent, where `Spawn` does not."""
 
     def __repr__(self):
-        return self.harness
+        return f"{self.harness} {self.age}".strip()
+
+    @property
+    def binary(self):
+        return pinned.binary(self.harness, self.age)
 
     def prepare(self, machine, url):
         """Write what settings the harness needs to use the model at `url`. Returns its environment."""
@@ -51,7 +57,7 @@ class Program:
     ):
         """`prefix` goes before the command. With no `prompt`, Claude Code takes prompts from `Run.send`."""
         with ScriptedModel(self.wire, self.translate, steps, subagent) as scripted:
-            argv = [*prefix, pinned.binary(self.harness), *self.arguments(prompt, model or self.model, args)]
+            argv = [*prefix, self.binary, *self.arguments(prompt, model or self.model, args)]
             env = self.environment(machine, scripted.url) | dict(env)
             run = Run(scripted, argv, cwd or machine.project, env, takes_input=not prompt)
             try:
@@ -63,7 +69,7 @@ class Program:
         """Run a subcommand that needs no model, such as `plugin validate`."""
         with ScriptedModel(self.wire, self.translate, []) as scripted:
             env = self.environment(machine, scripted.url) | options.pop("env", {})
-            return machine.run(pinned.binary(self.harness), *args, env=env, **options)
+            return machine.run(self.binary, *args, env=env, **options)
 
     def environment(self, machine, url):
         # Codex will not keep its helpers in a home that is inside the temporary folder.

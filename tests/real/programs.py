@@ -96,6 +96,23 @@ class CodexCodeMode(Codex):
         return Tool("exec", f"text(await tools.{tool.name}({json.dumps(tool.arguments)}))")
 
 
+class OlderClaude(Claude):
+    age, model = "older", "claude-sonnet-4-6"
+
+
+class TooOldClaude(OlderClaude):
+    age = "too-old"
+
+
+class OlderCodex(Codex):
+    age, trust = "older", ("--dangerously-bypass-hook-trust",)
+
+    def prepare(self, machine, url):
+        trusted = f'[projects."{machine.project}"]\ntrust_level = "trusted"\n'
+        _write(machine.home / ".codex" / "config.toml", trusted)
+        return super().prepare(machine, url)
+
+
 class Gemini(Program):
     harness, wire, model = "gemini", gemini, "gemini-2.5-pro"
 
@@ -171,6 +188,7 @@ CLAUDE, CODEX, CODEX_CODE_MODE, GEMINI, COPILOT = ALL = (
     Gemini(),
     Copilot(),
 )
+OLDER_CLAUDE, OLDER_CODEX, TOO_OLD_CLAUDE = OlderClaude(), OlderCodex(), TooOldClaude()
 
 
 def _patch(*lines):

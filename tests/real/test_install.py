@@ -6,7 +6,6 @@ import subprocess
 import pytest
 
 from breaker.install import doctor, runtime
-from tests.real import pinned
 from tests.real.programs import CLAUDE, CODEX, COPILOT, GEMINI
 from tests.real.steps import Read, Shell
 from tests.support.outside import REPO
@@ -22,7 +21,7 @@ def runs(machine):
     return len((machine.project / "runs").read_text().split())
 
 
-def codex_hooks(machine):
+def codex_hooks(machine, program=CODEX):
     """Codex's own list of the hooks here, with their trust."""
     requests = [
         {"id": 1, "method": "initialize", "params": {"clientInfo": {"name": "test", "version": "1"}}},
@@ -30,7 +29,7 @@ def codex_hooks(machine):
     ]
     options = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "cwd": machine.project}
     env = CODEX.environment(machine, "http://127.0.0.1")
-    with subprocess.Popen([pinned.binary("codex"), "app-server"], env=env, **options) as server:
+    with subprocess.Popen([program.binary, "app-server"], env=env, **options) as server:
         print(*map(json.dumps, requests), sep="\n", file=server.stdin, flush=True)
         reply = next(reply for reply in map(json.loads, server.stdout) if reply.get("id") == 2)
     return reply["result"]["data"][0]["hooks"]

@@ -8,6 +8,7 @@ from pathlib import Path
 from unittest import mock
 
 from breaker.store import limits
+from tests.support.outside import without_harnesses
 
 
 class Machine:
@@ -20,7 +21,7 @@ class Machine:
         self.project.mkdir()
         self.env = {
             "HOME": str(self.home),
-            "PATH": os.defpath,
+            "PATH": without_harnesses(os.defpath),
             "LANG": "C.UTF-8",
             "TZ": "UTC",
             "COLUMNS": "80",

@@ -1,5 +1,6 @@
 """Adding, mending and removing breaker's entries in a hooks file, and touching nothing else."""
 
+from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from breaker.edit import levels
@@ -76,21 +77,23 @@ def can_brake(document: Document, harness: str) -> bool:
     return working.issuperset(setup(harness).ESSENTIAL)
 
 
-def are_current(document: Document, harness: str) -> bool:
+def are_current(document: Document, harness: str, without: Collection[str] = ()) -> bool:
     """Whether all entries are as init writes them, but for keys that a harness drops when it saves."""
 
     def kept(handler: Json) -> Json:
         return {key: value for key, value in handler.items() if key not in (TAG, *NOT_IN_POWERSHELL)}
 
     ours = [(found.event, _matcher(document, found), kept(found.handler)) for found in find(document)]
-    wanted = [(event, each.get("matcher"), kept(_handler(each))) for event, each in _wanted(harness).items()]
+    ours = [entry for entry in ours if entry[0] not in without]  # a teammate's version may know them
+    entries = _wanted(harness, without).items()
+    wanted = [(event, each.get("matcher"), kept(_handler(each))) for event, each in entries]
     return len(ours) == len(wanted) and all(entry in ours for entry in wanted)
 
 
-def add(draft: Draft, harness: str) -> None:
-    """Entries that are there already keep their place, on which Codex's trust depends."""
+def add(draft: Draft, harness: str, without: Collection[str] = ()) -> None:
+    """For all events but `without`. Entries that are there keep their place, on which Codex's trust rests."""
     adapter = setup(harness)
-    wanted = _wanted(harness)
+    wanted = _wanted(harness, without)
     with draft.json() as document:
         validate(document, harness)
         outer = _outer_tag(find(document))
@@ -161,8 +164,9 @@ def _is_ours(handler: Any) -> bool:
     return isinstance(handler, dict) and (TAG in handler or f'"$HOME/{LAUNCHER}"' in _command(handler))
 
 
-def _wanted(harness: str) -> dict[str, Json]:
-    return setup(harness).entries(for_harness(harness))
+def _wanted(harness: str, without: Collection[str] = ()) -> dict[str, Json]:
+    entries = setup(harness).entries(for_harness(harness))
+    return {event: entry for event, entry in entries.items() if event not in without}
 
 
 def _command(handler: Json) -> str:

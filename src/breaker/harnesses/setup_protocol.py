@@ -35,6 +35,15 @@ class Slot(NamedTuple):
     position: int
 
 
+class Version(NamedTuple):
+    major: int
+    minor: int
+    patch: int
+
+    def __str__(self) -> str:
+        return f"{self.major}.{self.minor}.{self.patch}"
+
+
 class Events(NamedTuple):
     """A harness's names for the events without which nothing is braked."""
 
@@ -61,6 +70,12 @@ class Setup(ABC):
     SHELL = "bash"
     HERE_DOCUMENT = False
     """Whether it appends the payload to the command, in place of writing it to stdin."""
+    OLDEST = Version(0, 0, 0)
+    """Init refuses an earlier version."""
+    EVENTS_SINCE: ClassVar[dict[str, Version]] = {}
+    """The events that came after `OLDEST`, each with the first version that knows it."""
+    FOLDER_VARIABLES: tuple[str, ...] = ()
+    """The environment variables that move all that the harness writes."""
 
     @abstractmethod
     def hooks_file(self, project: Path | None) -> Path: ...
@@ -92,6 +107,10 @@ class Setup(ABC):
     def plugins(self, project: Path) -> dict[str, bool]:
         """Whether each plugin that the settings name is enabled."""
         return {}
+
+    def harm(self, version: Version) -> str:
+        """What our entries would do to a version before `OLDEST`, if worse than nothing."""
+        return ""
 
     def objection(self, settings: Json) -> str:
         """Why the harness would ignore this whole hooks file, with the remedy; empty if it would not."""

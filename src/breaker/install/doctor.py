@@ -11,8 +11,8 @@ from breaker.edit.drafts import Draft
 from breaker.errors import BreakerError
 from breaker.harnesses import hook_entries, presence, protection
 from breaker.harnesses.presence import setup
-from breaker.harnesses.setup_protocol import Scope, Source, hooks_root
-from breaker.install import invocation, mcp_entries, plugins, runtime, self_test
+from breaker.harnesses.setup_protocol import Scope, Source, Version, hooks_root
+from breaker.install import invocation, mcp_entries, plugins, runtime, self_test, versions
 from breaker.install.plans import mentions_us
 from breaker.model import wording
 from breaker.model.incidents import Detector
@@ -50,7 +50,8 @@ def examine(checkout: Path, names: list[str], now: float) -> dict[str, list[Find
     subjects = {"Config": _config(project, now)}
     if installs := [(name, scope) for name in names for scope in presence.scopes(name, checkout)]:
         subjects["Runtime"] = _runtime(protection.init_command(*installs[0]))
-    subjects |= {setup(name).TITLE: _harness(name, checkout, now) for name in names}
+    found = versions.ask(names)
+    subjects |= {setup(name).TITLE: _harness(name, found.get(name), checkout, now) for name in names}
     return {
         subject: [
             Finding(level, invocation.as_typed(text)) for level, text in dict.fromkeys(_guarded(findings))
@@ -89,8 +90,15 @@ def _runtime(init: str) -> Iterator[Finding]:
         yield Finding(Level.OK, f"Current, on {runtime.interpreter()}.")
 
 
-def _harness(name: str, checkout: Path, now: float) -> Iterator[Finding]:
+def _harness(name: str, version: Version | None, checkout: Path, now: float) -> Iterator[Finding]:
     project, sources = find_project(checkout), presence.sources(name, checkout)
+    if why := versions.too_old(name, version, checkout):
+        yield Finding(Level.PROBLEM, why)
+        return
+    if version:
+        yield Finding(Level.OK, f"Version {version} is on the PATH.")
+    elif program := versions.find(name):
+        yield Finding(Level.NOTE, f"Its version is not known: `{program} --version` gave none.")
     if not sources and plugins.is_enabled(name, project):
         faults = plugins.why_off(name, checkout)
         yield from (Finding(Level.PROBLEM, fault) for fault in faults)
@@ -102,7 +110,7 @@ def _harness(name: str, checkout: Path, now: float) -> Iterator[Finding]:
         yield from (Finding(Level.PROBLEM, fault) for fault in protection.settings_faults(name, checkout))
         return
     for source in sources:
-        yield from _guarded(_entries(name, checkout, source))
+        yield from _guarded(_entries(name, version, checkout, source))
     yield from _lost(name, hooks_root(checkout))
     if not protection.runtime_fault():
         if failure := self_test.failure(name):
@@ -113,10 +121,13 @@ def _harness(name: str, checkout: Path, now: float) -> Iterator[Finding]:
     yield from _activity(name, project, _never_ran(name, hooks_root(checkout), sources[0], now), now)
 
 
-def _entries(name: str, checkout: Path, source: Source) -> Iterator[Finding]:
+def _entries(name: str, version: Version | None, checkout: Path, source: Source) -> Iterator[Finding]:
     remedy = protection.remedy(name, source.scope)
     with Draft(source.file).json() as document:
-        current = hook_entries.are_current(document, name) or runtime.newer_version()
+        current = (
+            hook_entries.are_current(document, name, versions.unknown_events(name, version))
+            or runtime.newer_version()
+        )
     if faults := protection.obstacles(name, checkout, source):
         yield from (Finding(Level.PROBLEM, fault) for fault in faults)
     elif current:

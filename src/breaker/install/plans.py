@@ -6,11 +6,13 @@ from pathlib import Path
 from breaker import harnesses
 from breaker.edit import git_exclude, installs
 from breaker.edit.drafts import Draft, exclusive
+from breaker.errors import BreakerError
 from breaker.harnesses import hook_entries, person
 from breaker.harnesses.command import DATA_FOLDER
 from breaker.harnesses.presence import has_hooks, scopes, setup
 from breaker.harnesses.setup_protocol import hooks_root
-from breaker.install import mcp_entries, preset, runtime
+from breaker.install import mcp_entries, preset, runtime, versions
+from breaker.install.versions import Versions
 from breaker.store import files, limits
 from breaker.store.paths import find_checkout, main_checkout
 
@@ -51,6 +53,9 @@ class Plan:
     drafts: list[Draft] = field(default_factory=list)
     loosened: list[str] = field(default_factory=list)
     """The limits that became looser when init accepted the config files."""
+    versions: Versions = field(default_factory=dict)
+    refusals: dict[str, str] = field(default_factory=dict)
+    """Why, for each harness that init left out."""
 
     def open(self, path: Path) -> Draft:
         """One draft a file, however many harnesses or features use it."""
@@ -97,15 +102,26 @@ def others_in_use(place: Place) -> list[str]:
 
 
 def init(place: Place, names: list[str], *, unattended: bool, strict: bool, mcp: bool, dry_run: bool) -> Plan:
+    """A harness that is too old gets nothing, and does not cost the others their hooks."""
+    found_versions = versions.ask(names)
+    reasons = {name: versions.too_old(name, found_versions.get(name), place.checkout) for name in names}
+    refusals = {name: f"{why} Init wrote nothing for it." for name, why in reasons.items() if why}
+    names = [name for name in names if name not in refusals]
+    if not names:
+        raise BreakerError(" ".join(refusals.values()))
+
     def draft() -> Plan:
         # The config goes first, so that no hook runs in a milder mode than was asked for.
         plan = Plan(place, preset.draft(place.project, user=place.user, unattended=unattended, strict=strict))
+        plan.versions, plan.refusals = found_versions, refusals
         for name in names:
             if found := place.git_rules(name):
                 private, rules = found
                 git_exclude.add(plan.open(rules), private)
             for file in place.hooks_files([name]):
-                hook_entries.add(plan.open(file), name)
+                hook_entries.add(
+                    plan.open(file), name, versions.unknown_events(name, found_versions.get(name))
+                )
             if mcp:
                 mcp_entries.add(plan.open(setup(name).mcp_file(place.scope)), comments=setup(name).COMMENTS)
         return _checked(plan)

@@ -9,6 +9,7 @@ from breaker.cli.output import say, show_verbatim
 from breaker.errors import BreakerError
 from breaker.harnesses import NAMES, presence
 from breaker.harnesses.presence import setup
+from breaker.harnesses.setup_protocol import Version
 from breaker.install import doctor, invocation, plans, runtime, self_test
 from breaker.model import wording
 from breaker.model.config import Config
@@ -38,7 +39,15 @@ def command(
     plan = plans.init(place, names, unattended=unattended, strict=strict, mcp=mcp, dry_run=dry_run)
     if dry_run:
         show_diff(plan.changes)
-        return
+    else:
+        _check_and_show(plan, [name for name in names if name not in plan.refusals], was_current, mcp)
+        _show_next_steps(place, [] if harness else plans.others_in_use(place))
+    if plan.refusals:
+        raise BreakerError(" ".join(plan.refusals.values()))
+
+
+def _check_and_show(plan: plans.Plan, names: list[str], was_current: bool, mcp: bool) -> None:
+    place = plan.place
     show_saved(plan.changes)
     if version := runtime.newer_version():
         say(invocation.outdated(version), "warning")
@@ -65,13 +74,12 @@ def command(
     for note in in_force.notes:
         say(note, "warning", label="  ")
     for name in names:
-        _show_harness(name, place)
+        _show_harness(name, place, plan.versions.get(name))
     if mcp:
         say("The MCP server is registered as breaker; the agent may ask you to approve it.", label="  ")
     if any(presence.scopes(name, place.checkout) != presence.scopes(name, Path.cwd()) for name in names):
         say()
         say(f"You are in a subfolder. Start the agent in {place.checkout}, where the hooks are.", "warning")
-    _show_next_steps(place, config, [] if harness else plans.others_in_use(place))
 
 
 def _show_mode(config: Config) -> None:
@@ -85,23 +93,24 @@ def _show_mode(config: Config) -> None:
         say(f"Budget for a session: {' or '.join(budgets)}.", label="  ")
 
 
-def _show_harness(name: str, place: plans.Place) -> None:
+def _show_harness(name: str, place: plans.Place, version: Version | None) -> None:
     adapter, where = setup(name), "all your projects" if place.user else "this project"
+    title = f"{adapter.TITLE} {version}" if version else adapter.TITLE
     say()
     if obstacles := doctor.obstacles(name, place.checkout, place.scope):
-        say(f"{adapter.TITLE}: installed for {where}, but not on yet.", "warning")
+        say(f"{title}: installed for {where}, but not on yet.", "warning")
     else:
-        say(f"{adapter.TITLE}: on for {where}.", "good")
+        say(f"{title}: on for {where}.", "good")
     for number, obstacle in enumerate(obstacles, 1):
         say(obstacle, label=f"  {number}. ")
     for line in adapter.advice(place.scope):
         say(line, label="  ")
 
 
-def _show_next_steps(place: plans.Place, config: Config, others: list[str]) -> None:
+def _show_next_steps(place: plans.Place, others: list[str]) -> None:
     init = "init --user" if place.user else "init"
     steps = {"status": "see what it has caught", "doctor": "check that it is on"}
-    if config.mode == "warn":
+    if limits.load(place.project).config.mode == "warn":
         steps[f"{init} --unattended"] = "deny loops, not just warn"
     else:
         steps["mode warn"] = "only warn in this project"

@@ -3,6 +3,7 @@
 import os
 import sys
 from pathlib import Path
+from typing import ClassVar
 
 from breaker.harnesses.command import NOT_IN_POWERSHELL, at_session_start, grouped
 from breaker.harnesses.setup_protocol import (
@@ -13,13 +14,12 @@ from breaker.harnesses.setup_protocol import (
     Setup,
     Slot,
     Source,
+    Version,
     handlers,
     hooks_root,
     read_settings,
     value_at,
 )
-
-MINIMUM_VERSION = "2.1.358"
 
 _EVENTS = (
     "SessionStart",
@@ -41,6 +41,7 @@ _MATCHERS = {"PreToolUse": "*", "PostToolUseFailure": "^(?!Bash$)", "PermissionR
 # explanation is inside it because Claude Code drops unknown keys when it saves the file.
 _NEVER = "NoSuchTool(Claude Code skips this entry. Copilot CLI and Cursor read this file too, and need it)"
 _FILTERS = {"PostToolUse": {"if": _NEVER, "async": True}}
+_SKIPS_UNKNOWN_EVENTS = Version(2, 1, 101)
 _HANDLER_TYPES = ("command", "prompt", "agent", "http", "mcp_tool")
 # Claude Code rejects a whole file in which one key has the wrong type. These are the common keys.
 _TYPES = {
@@ -58,6 +59,9 @@ class ClaudeSetup(Setup):
     ESSENTIAL = Events(after="PostToolBatch")
     BOM = True
     SHELL = "sh"
+    OLDEST = Version(2, 1, 128)
+    EVENTS_SINCE: ClassVar[dict[str, Version]] = {"Interrupt": Version(2, 1, 335)}
+    FOLDER_VARIABLES = ("CLAUDE_CONFIG_DIR",)
 
     def hooks_file(self, project: Path | None) -> Path:
         return (project / ".claude" if project else user_folder()) / "settings.json"
@@ -95,6 +99,11 @@ class ClaudeSetup(Setup):
         tables = [table for table in reversed(found) if isinstance(table, dict)]
         return {name: bool(enabled) for table in tables for name, enabled in table.items()}
 
+    def harm(self, version: Version) -> str:
+        if version >= _SKIPS_UNKNOWN_EVENTS:
+            return ""
+        return "It ignores all of a settings file that has breaker's hooks, your permission rules included."
+
     def switched_off(self, folder: Path, scope: Scope) -> list[str]:
         loaded = {source: read_settings(source.file) for source in self.sources(folder)}
         for source, settings in loaded.items():
@@ -119,7 +128,7 @@ class ClaudeSetup(Setup):
         where = "any folder"
         if project:
             where = f"{project}, a subfolder or a worktree" if (project / ".git").exists() else str(project)
-        return [f"Start Claude Code ({MINIMUM_VERSION} or later) in {where}."]
+        return [f"Start Claude Code ({self.OLDEST} or later) in {where}."]
 
     def failing_call(self, call_id: str) -> tuple[Json, Json]:
         call = {"tool_name": "Bash", "tool_input": {"command": "make"}, "tool_use_id": call_id}

@@ -1,6 +1,7 @@
 """Where Codex keeps its hooks, which ones breaker needs, and what keeps them from running."""
 
 from pathlib import Path
+from typing import ClassVar
 
 from breaker.edit import toml_edit
 from breaker.edit.drafts import Draft
@@ -14,6 +15,7 @@ from breaker.harnesses.setup_protocol import (
     Setup,
     Slot,
     Source,
+    Version,
     handlers,
     hooks_root,
     value_at,
@@ -36,6 +38,12 @@ _HURRIED = ("Interrupt", "SessionEnd")  # Codex warns of a timeout over 3 second
 
 class CodexSetup(Setup):
     TITLE = "Codex"
+    OLDEST = Version(0, 142, 0)
+    EVENTS_SINCE: ClassVar[dict[str, Version]] = {
+        "SessionEnd": Version(0, 145, 0),
+        "Interrupt": Version(0, 150, 0),
+    }
+    FOLDER_VARIABLES = ("CODEX_HOME",)
 
     def hooks_file(self, project: Path | None) -> Path:
         return folders.hooks_file(project)
@@ -92,16 +100,18 @@ class CodexSetup(Setup):
 
     def obstacles(self, folder: Path, source: Source, ours: list[Slot]) -> list[str]:
         checkout = find_checkout(folder)
-        found = trust.obstacles(checkout, source, ours)
+        # An older Codex never asks to trust an event that it does not know.
+        found = trust.obstacles(
+            checkout, source, [slot for slot in ours if slot.event not in self.EVENTS_SINCE]
+        )
         if source.scope == Scope.PROJECT and not (own := folders.own_folder(checkout)).is_dir():
             found.append(f"Codex skips a project's hooks in a worktree that lacks {own}. Make that folder.")
         return found
 
     def advice(self, project: Path | None) -> list[str]:
-        flags = "--trust --dangerously-bypass-hook-trust" if project else "--dangerously-bypass-hook-trust"
         return [
             "breaker never grants trust itself, and `codex exec` skips untrusted hooks without a word.",
-            f"Where nobody can review them: `codex exec {flags}` (this runs any other untrusted hook too).",
+            "Where nobody can review them, use `breaker run -- codex exec`, which needs no trust.",
         ]
 
     def failing_call(self, call_id: str) -> tuple[Json, Json]:

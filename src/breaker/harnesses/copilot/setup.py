@@ -33,6 +33,7 @@ _EVENTS = (
 class CopilotSetup(Setup):
     TITLE = "Copilot CLI"
     HEADER: ClassVar[Json] = {"version": 1}
+    FOLDER_VARIABLES = ("COPILOT_HOME",)
 
     def hooks_file(self, project: Path | None) -> Path:
         return own_folder(project) / "hooks" / "breaker.json"

@@ -31,6 +31,7 @@ class GeminiSetup(Setup):
     TITLE = "Gemini CLI"
     ESSENTIAL = Events(prompt="BeforeAgent", before="BeforeTool", after="AfterTool")
     COMMENTS = True
+    FOLDER_VARIABLES = ("GEMINI_CLI_HOME",)
 
     def hooks_file(self, project: Path | None) -> Path:
         return hooks_file(project)
