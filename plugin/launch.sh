@@ -1,4 +1,4 @@
-# Runs the plugin's own src/breaker on a Python 3.11+, which it looks for once and then remembers.
+# Runs the plugin's own src/breaker on a Python 3.15+, which it looks for once and then remembers.
 # $1 is the plugin's folder. $2 is the harness whose hook this is, or `mod` or `command` for mod.js.
 # Hooks source this file on every tool call, so it uses only shell builtins. It always exits 0: 2 would deny.
 trap 'exit 0' EXIT

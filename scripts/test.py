@@ -11,8 +11,8 @@ PYTHON = REPO / ".venv" / ("Scripts/python.exe" if os.name == "nt" else "bin/pyt
 
 
 def main() -> int:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("breaker needs Python 3.11 or later. Run this with a newer one.")
+    if sys.version_info < (3, 15):  # noqa: UP036
+        sys.exit("breaker needs Python 3.15 or later. Run this with a newer one.")
     if not PYTHON.exists():
         venv.create(REPO / ".venv", with_pip=True, symlinks=os.name != "nt")
     install = ["pip", "install", "--quiet", "--editable", ".[test]"]

@@ -14,6 +14,7 @@ from breaker.harnesses import person
 from breaker.harnesses.command import STAND_IN
 from breaker.model.request import Request
 from breaker.store.paths import find_project
+lazy from breaker.commands import parameters, typed  # most hooks need no views
 
 _STEERING = "allow|reset|pause|resume|config|mode|status|log"
 _TYPED = re.compile(
@@ -49,21 +50,17 @@ def reworded(message: str) -> str:
 
 def answer(prompt: str, project: Path, request: Request, now: float) -> str | None:
     """What a command that a person typed into the agent's prompt says. None for any other prompt."""
-    if not (typed := _TYPED.fullmatch(prompt.strip())) or person.started_by_agent(
+    if not (found := _TYPED.fullmatch(prompt.strip())) or person.started_by_agent(
         request.session, os.environ
     ):
         return None
-    from breaker.commands.typed import NotUnderstood
-
     try:
-        return _run(typed[1], typed[2] or "", project, request.session, now)
-    except NotUnderstood:
+        return _run(found[1], found[2] or "", project, request.session, now)
+    except typed.NotUnderstood:
         return None  # a sentence that happens to begin so
     except (BreakerError, OSError) as error:
         return f"breaker: {error}"
 
 
 def _run(name: str, text: str, project: Path, session: str, now: float) -> str:
-    from breaker.commands import parameters, typed  # other hooks should not load the views
-
     return typed.run(name, text, parameters.Caller(project, lambda: now, _COLUMNS, session), reworded)

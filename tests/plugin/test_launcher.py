@@ -72,13 +72,13 @@ def test_it_finds_a_newer_python_once_and_brakes_a_loop(machine, folder, session
 
 def test_without_a_python_it_warns_once_a_day_and_starts_when_there_is_one(machine, session):
     probes = offer_old_python(machine)
-    assert "Python 3.11 or later" in session.start().notice
+    assert "Python 3.15 or later" in session.start().notice
     assert not session.prompt()
     searched = probes.read_text()
     assert not any(denials(session))
     assert probes.read_text() == searched
     (data(machine) / "warned").write_text("2020-01-01\n")
-    assert "Python 3.11 or later" in session.prompt().notice
+    assert "Python 3.15 or later" in session.prompt().notice
     plugin.offer_python(machine, sys.executable, "python3.19")
     assert not session.prompt()
     assert denials(session)[-1]

@@ -8,7 +8,7 @@ from typing import Any, Self
 from breaker import __version__
 from breaker.errors import BreakerError
 from breaker.model.hashes import digest
-from breaker.model.records import Record, build, decode_all, encode
+from breaker.model.records import build, decode_all, encode
 from breaker.spend import price_table
 from breaker.store import files, journal
 from breaker.store.paths import make_user_folder, user_folder
@@ -50,7 +50,7 @@ class Cache:
         self._new: dict[str, Any] = {}
         self._changed = False
 
-    def get(self, path: str, kind: type[Record]) -> Record | None:
+    def get[Record](self, path: str, kind: type[Record]) -> Record | None:
         """The last run's record. It is for the caller to tell whether that still holds."""
         if path not in self._old:
             return None

@@ -96,5 +96,5 @@ def _run(job: _Job) -> _Done:
                 for record in fold(session, [event], config)[1]:
                     tally.add(record)
         return _Done(job=job, split=tally.split(job.prices))
-    except (BreakerError, OSError):
+    except BreakerError, OSError:
         return _Done(job=replace(job, stamps=[]))  # deleted meanwhile

@@ -4,10 +4,6 @@ import os
 import signal
 from collections.abc import Callable, Iterator, Sequence
 from concurrent import futures
-from typing import TypeVar
-
-Job = TypeVar("Job")
-Done = TypeVar("Done")
 
 PARALLEL_BYTES = 1 << 21
 """Less than this is read sooner than processes start."""
@@ -19,7 +15,7 @@ def count(jobs: int, size: int) -> int:
     return min(usable, jobs) if size > PARALLEL_BYTES else 1
 
 
-def map_on(workers: int, work: Callable[[Job], Done], jobs: Sequence[Job]) -> Iterator[Done]:
+def map_on[Job, Done](workers: int, work: Callable[[Job], Done], jobs: Sequence[Job]) -> Iterator[Done]:
     """Like `map`. `work` and the jobs must be fit to pickle."""
     if workers < 2:
         yield from map(work, jobs)
@@ -29,7 +25,7 @@ def map_on(workers: int, work: Callable[[Job], Done], jobs: Sequence[Job]) -> It
         pool = futures.ProcessPoolExecutor(
             workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_DFL)
         )
-    except (OSError, NotImplementedError):  # a sandbox without semaphores
+    except OSError, NotImplementedError:  # a sandbox without semaphores
         yield from map(work, jobs)
         return
     try:

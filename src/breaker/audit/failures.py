@@ -16,7 +16,7 @@ _NOT_RUN = (Status.DENIED, Status.BLOCKED, Status.REFUSED, Status.CANCELLED)
 
 
 def failing_line(halt: Logged, transcripts: Iterable[str]) -> str:
-    """The telling line of the last failure in the halt's evidence. Empty if its fact says all that is known."""
+    """The telling line of the last failure in the halt's evidence. Empty if its fact says it all."""
     evidence: deque[Result] = deque(maxlen=len(halt.calls))
     for path in transcripts if halt.calls else ():
         with suppress(BreakerError, OSError):

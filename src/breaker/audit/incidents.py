@@ -159,7 +159,7 @@ def latest(projects: list[Path], wanted: Filter, limit: int) -> Iterable[Logged]
     return list(islice(merged, min(limit, sys.maxsize)))[::-1]
 
 
-def follow(followers: list["Follower"]) -> Iterator[Logged]:
+def follow(followers: list[Follower]) -> Iterator[Logged]:
     while followers:
         for follower in followers:
             yield from follower.poll()

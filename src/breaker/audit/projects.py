@@ -30,7 +30,7 @@ class Projects:
         if (project := self.of(folder)) and project not in self._configs:
             try:
                 own = config.load(project)
-            except (BreakerError, OSError):
+            except BreakerError, OSError:
                 own = replace(self._config, anchor_enabled=False)  # it may be the file that says so
             self._configs[project] = replace(
                 own,

@@ -86,7 +86,7 @@ def _transcripts_in(folder: str) -> list[str]:
     for path in files:
         try:
             parts.update(map(os.path.abspath, Transcript(path).subagent_files().values()))
-        except (NotATranscript, OSError):
+        except NotATranscript, OSError:
             continue  # reported when its turn comes
     return [path for path in files if os.path.abspath(path) not in parts]
 

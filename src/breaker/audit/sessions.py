@@ -64,7 +64,7 @@ def known_sessions(
             for watched in _watched(each, projects, cache):
                 key = watched.summary.harness, watched.summary.session
                 found[key] = _with_transcript(watched, found[key]) if key in found else watched
-        except (BreakerError, OSError):
+        except BreakerError, OSError:
             if each == project:
                 raise
     cache.save()

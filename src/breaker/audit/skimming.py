@@ -49,7 +49,7 @@ def skim(path: str, copied: Iterable[str], prices: Prices, keep_goal: bool) -> S
                 elif not event.text.lstrip().startswith("/"):
                     short_goal = short_goal or quote(event.text)
             tally.add(event)
-    except (NotATranscript, OSError):
+    except NotATranscript, OSError:
         return Skimmed(summary=Summary())
     summary = replace(tally.summary(prices), goal=goal or short_goal)
     return Skimmed(summary=summary, messages=sorted(messages), first_at=first_at, last_at=last_at)

@@ -100,7 +100,7 @@ def _run_all(jobs: list[Job]) -> Iterator[Transcribed]:
     if workers > 1 and sum(file.size for job in jobs for file in job.files) > _PARALLEL_BYTES:
         try:
             pool = futures.ProcessPoolExecutor(workers)
-        except (OSError, NotImplementedError):
+        except OSError, NotImplementedError:
             pass  # a sandbox without semaphores
         else:
             try:

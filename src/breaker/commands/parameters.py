@@ -108,7 +108,7 @@ def parameters(run: Run) -> list[Parameter]:
 def complete_session(incomplete: str) -> list[str]:
     try:
         ids = [opened.session for opened in lookup.sessions(find_project(Path.cwd()))]
-    except (BreakerError, OSError):
+    except BreakerError, OSError:
         return []
     # A shell pastes these into its command line, and a journal can come with a cloned repo.
     return [each for each in ids if each.startswith(incomplete) and each.replace("-", "").isalnum()]

@@ -51,7 +51,10 @@ def sessions(
     wanted = chosen_harnesses(harness or ["all"], list(names))
     chosen = [known for known in every if known.summary.ended >= start and known.summary.harness in wanted]
     if as_json:
-        yield from (Verbatim(json.dumps(row)) for row in map(view.as_json, chosen, view.places_of(chosen)))
+        yield from (
+            Verbatim(json.dumps(row))
+            for row in map(view.as_json, chosen, view.places_of(chosen), strict=True)
+        )
     else:
         yield from view.listing(chosen, every, everywhere, caller.now, caller.width)
 

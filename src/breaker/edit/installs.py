@@ -16,7 +16,7 @@ def recorded() -> set[Path]:
     """With links resolved."""
     try:
         return set(map(Path, json.loads(_file().read_bytes())))
-    except (OSError, ValueError, TypeError):
+    except OSError, ValueError, TypeError:
         return set()
 
 

@@ -7,6 +7,8 @@ import re
 import tomllib
 from typing import Any
 
+lazy import tomlkit
+
 from breaker.edit.drafts import Draft
 from breaker.errors import BreakerError
 
@@ -52,8 +54,6 @@ def remove_table(draft: Draft, parent: str, name: str) -> None:
 
 
 def _inline(value: Any) -> Any:
-    import tomlkit
-
     if not isinstance(value, dict):
         return tomlkit.item(value)
     table = tomlkit.inline_table()
@@ -62,8 +62,6 @@ def _inline(value: Any) -> Any:
 
 
 def _parse(text: str) -> Any:
-    import tomlkit
-
     return tomlkit.parse(text.removeprefix(_BOM))
 
 

@@ -138,5 +138,5 @@ def _parent_of(pid: int) -> int | None:
             # "pid (name) state parent ...", where the name can hold anything.
             return int(Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()[1])
         return int(subprocess.check_output(["/bin/ps", "-o", "ppid=", "-p", str(pid)], timeout=2))
-    except (OSError, ValueError, IndexError, subprocess.SubprocessError):
+    except OSError, ValueError, IndexError, subprocess.SubprocessError:
         return None

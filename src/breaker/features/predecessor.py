@@ -59,7 +59,7 @@ def _recent_sessions(context: Context) -> Iterator[tuple[str, Session, float]]:
                 continue
             if opened.session != context.request.session:
                 yield opened.session, journal.peek(path, context.config), active_at
-        except (OSError, BreakerError):
+        except OSError, BreakerError:
             continue
 
 

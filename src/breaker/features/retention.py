@@ -31,7 +31,7 @@ def on_event(context: Context) -> None:
             if os.lstat(path).st_mtime >= oldest_kept:
                 continue
             pruned = _prune(context.project, path, oldest_kept, context.config)
-        except (FileNotFoundError, BreakerError):
+        except FileNotFoundError, BreakerError:
             continue  # another session pruned it first, or it is a newer breaker's
         if pruned and time.monotonic() > deadline:
             return

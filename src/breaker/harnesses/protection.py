@@ -38,7 +38,7 @@ def runtime_fault() -> str:
     if not runtime or not runtime.code.is_dir():
         return "The hooks do nothing, as breaker is not set up on this machine"
     if (Path.home() / presence.NO_PYTHON_FILE).exists():
-        return "The hooks do nothing, as they found no Python 3.11 or later that works"
+        return "The hooks do nothing, as they found no Python 3.15 or later that works"
     if not os.access(runtime.python, os.X_OK):
         return f"The hooks' Python, {runtime.python}, is gone, and they may find no other"
     return ""

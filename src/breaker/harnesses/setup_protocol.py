@@ -167,7 +167,7 @@ def read_settings(file: Path) -> Json:
     try:
         with Draft(file).json() as document:
             return document.get() or {}
-    except (BreakerError, OSError):
+    except BreakerError, OSError:
         return {}
 
 

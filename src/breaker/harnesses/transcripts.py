@@ -96,7 +96,7 @@ def recorded_folder(path: Path) -> str:
     """Where the session ran; empty if the file does not say."""
     try:
         return Transcript(path).opened.folder
-    except (NotATranscript, OSError):
+    except NotATranscript, OSError:
         return ""
 
 

@@ -10,7 +10,7 @@ find_python() (
     for folder in $PATH "$HOME"/.pyenv/versions/3.*/bin "$HOME"/.local/share/uv/python/*/bin; do
         # Apple's python3 is too old, or a stub that opens a dialog.
         [ "$folder" = /usr/bin ] && [ -e /usr/bin/xcode-select ] && continue
-        for candidate in "$folder"/python3.1[1-9] "$folder"/python3 "$folder"/python; do
+        for candidate in "$folder"/python3.1[5-9] "$folder"/python3 "$folder"/python; do
             "$candidate" -I -S "$breaker_code/breaker/install/interpreter.py" && exit
         done
     done
@@ -27,7 +27,7 @@ esac
 (umask 077 && mkdir -p "$breaker_data")
 
 if ! breaker_python=$(find_python </dev/null); then
-    warning='breaker is off: it found no Python 3.11 or later on PATH. Install one, and it starts by itself.'
+    warning='breaker is off: it found no Python 3.15 or later on PATH. Install one, and it starts by itself.'
     if [ "$harness" = command ]; then
         printf '{"text": "%s", "failed": true}' "$warning"
     elif [ -z "$person_listens" ]; then

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 # Minimal builds lack these modules.
-_PROBE = "import json, sqlite3, sys; sys.exit(sys.version_info < (3, 11))"
+_PROBE = "import json, sqlite3, sys; sys.exit(sys.version_info < (3, 15))"
 
 
 def lasting() -> str:
@@ -23,7 +23,7 @@ def lasting() -> str:
 def runs_the_hook(python: str) -> bool:
     try:
         done = subprocess.run([python, "-I", "-S", "-c", _PROBE], capture_output=True, timeout=30)
-    except (OSError, ValueError, subprocess.TimeoutExpired):
+    except OSError, ValueError, subprocess.TimeoutExpired:
         return False
     return done.returncode == 0
 

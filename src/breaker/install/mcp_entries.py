@@ -48,7 +48,7 @@ def launcher_works() -> bool:
     try:
         words = shlex.split(os.fsdecode((Path.home() / _LAUNCHER).read_bytes()), comments=True)
         return os.access(words[1], os.X_OK)
-    except (OSError, ValueError, IndexError):
+    except OSError, ValueError, IndexError:
         return False
 
 

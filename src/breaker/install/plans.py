@@ -24,7 +24,7 @@ class Place:
     user: bool
 
     @classmethod
-    def here(cls, *, user: bool) -> "Place":
+    def here(cls, *, user: bool) -> Place:
         """In the home folder, a project's settings files are the user's own."""
         checkout = find_checkout(Path.cwd())
         return cls(checkout, user or main_checkout(checkout).resolve() == Path.home().resolve())

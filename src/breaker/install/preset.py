@@ -49,5 +49,5 @@ def came_with_the_clone(project: Path) -> bool:
         return (
             subprocess.run(command, cwd=project, capture_output=True, timeout=30).returncode != _NOT_TRACKED
         )
-    except (OSError, subprocess.TimeoutExpired):
+    except OSError, subprocess.TimeoutExpired:
         return True

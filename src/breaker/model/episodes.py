@@ -1,11 +1,9 @@
 """Folding incidents into episodes: the warnings, denials and halt that one trouble brought."""
 
 from collections.abc import Callable, Hashable, Iterable
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 from breaker.model.incidents import Action
-
-Item = TypeVar("Item")
 
 
 class IncidentLike(Protocol):
@@ -24,7 +22,7 @@ class IncidentLike(Protocol):
     def action(self) -> str: ...
 
 
-def group(
+def group[Item](
     items: Iterable[Item], incident_of: Callable[[Any], IncidentLike] = lambda item: item
 ) -> list[list[Item]]:
     """Items come and go oldest first. Those that only hold an incident need `incident_of`.

@@ -8,9 +8,8 @@ from dataclasses import MISSING, Field, fields, is_dataclass
 from enum import Enum
 from functools import cache
 from types import UnionType
-from typing import Any, TypeVar, get_args, get_origin
+from typing import Any, get_args, get_origin
 
-Record = TypeVar("Record")
 Json = dict[str, Any]
 
 TAG = "@"
@@ -31,13 +30,13 @@ def encode(record: object) -> bytes:
     return json.dumps(line, separators=(",", ":"), default=_saved).encode() + b"\n"
 
 
-def build(kind: type[Record], data: Json) -> Record:
+def build[Record](kind: type[Record], data: Json) -> Record:
     """The record that `encode` wrote as `data`. Unknown keys are passed over."""
     readers = _field_readers(kind)  # type: ignore[arg-type]
     return kind(**{name: readers[name](value) for name, value in data.items() if name in readers})
 
 
-def decode_all(
+def decode_all[Record](
     lines: Iterable[bytes], *kinds: type[Record], upgrade: Callable[[Json], Json] = dict
 ) -> Iterator[Record]:
     """The records of these kinds in a log. Other lines, and those torn by a kill, are skipped."""

@@ -9,7 +9,7 @@ def parse_time(text: object) -> float:
     """Seconds since the epoch; 0 for a missing or broken time."""
     try:
         at = datetime.fromisoformat(text).timestamp() if isinstance(text, str) else 0.0
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return 0.0
     return at if 0 < at < _LATEST else 0.0
 

@@ -40,15 +40,15 @@ class Tokens:
     def __bool__(self) -> bool:
         return self.total > 0
 
-    def __add__(self, other: "Tokens") -> "Tokens":
-        return Tokens(*map(operator.add, vars(self).values(), vars(other).values()))
+    def __add__(self, other: Tokens) -> Tokens:
+        return Tokens(*map(operator.add, vars(self).values(), vars(other).values(), strict=True))
 
-    def __sub__(self, other: "Tokens") -> "Tokens":
-        return Tokens(*map(operator.sub, vars(self).values(), vars(other).values()))
+    def __sub__(self, other: Tokens) -> Tokens:
+        return Tokens(*map(operator.sub, vars(self).values(), vars(other).values(), strict=True))
 
-    def largest(self, other: "Tokens") -> "Tokens":
+    def largest(self, other: Tokens) -> Tokens:
         """A message can be reported more than once, and its largest counts hold."""
-        return Tokens(*map(max, vars(self).values(), vars(other).values()))
+        return Tokens(*map(max, vars(self).values(), vars(other).values(), strict=True))
 
 
 def token_count(reported: Any) -> int:

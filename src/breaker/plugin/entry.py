@@ -8,13 +8,12 @@ from breaker import hook
 from breaker.entry import answer
 from breaker.install import plugins
 from breaker.plugin.slash import reworded
+lazy from breaker.plugin import commands  # hooks need no views
 
 
 def main(entry: str) -> None:
     """`entry` is a harness for its hooks, or `mod` or `command` for mod.js."""
     if entry == "command":
-        from breaker.plugin import commands  # hooks should not load the views
-
         commands.main()
     elif entry != "mod" and _stands_down(entry):
         sys.stdin.buffer.read()  # or the harness meets a broken pipe

@@ -112,5 +112,5 @@ def _parent_id(process: psutil.Process) -> int | None:
 def _env(process: psutil.Process) -> dict[str, str]:
     try:
         return dict(process.environ())
-    except (psutil.Error, OSError):
+    except psutil.Error, OSError:
         return {}

@@ -159,5 +159,5 @@ class Monitor:
 def _size(path: str) -> int:
     try:
         return Path(path).stat().st_size
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return 0

@@ -59,7 +59,7 @@ def _handoff(project: Path, rounds: list[Round]) -> list[str]:
     for each in reversed(rounds):
         try:
             handoff = handoffs.load(project, each.handoff) if each.handoff else None
-        except (BreakerError, OSError):
+        except BreakerError, OSError:
             continue
         if handoff:
             where = printable(str(project / handoff.relative_path))

@@ -58,7 +58,7 @@ class Done:
 
 
 @contextlib.contextmanager
-def opened(command: list[str], limits: Limits, tell: Tell) -> Iterator["Supervisor"]:
+def opened(command: list[str], limits: Limits, tell: Tell) -> Iterator[Supervisor]:
     with (
         tempfile.TemporaryDirectory(prefix="breaker-run-", ignore_cleanup_errors=True) as name,
         Path(name, "beats.jsonl").open("x+b") as beats,

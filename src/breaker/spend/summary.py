@@ -3,15 +3,12 @@
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import TypeVar
 
 from breaker.model import episodes, events
 from breaker.model.config import Prices
 from breaker.model.incidents import Action
 from breaker.model.tokens import Tokens
 from breaker.spend.prices import cost_of
-
-Number = TypeVar("Number", int, float)
 
 SLOT_SECONDS = 900
 """Every time zone's midnight falls on a quarter of an hour."""
@@ -100,7 +97,7 @@ def joined(first: Summary, later: Summary) -> Summary:
     )
 
 
-def summed(one: dict[str, Number], other: dict[str, Number]) -> dict[str, Number]:
+def summed[Number: (int, float)](one: dict[str, Number], other: dict[str, Number]) -> dict[str, Number]:
     return {key: one.get(key, 0) + other.get(key, 0) for key in {**one, **other}}
 
 

@@ -1,7 +1,7 @@
 """All that the engine remembers of a session. Each list in it has a limit."""
 
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
 from breaker.model.config import Config
 from breaker.model.events import Incident, PlanWindow, SpentElsewhere, TranscriptPosition
@@ -10,8 +10,6 @@ from breaker.spend.ledger import Ledger
 from breaker.state.fatigue import Curve, Fatigue
 from breaker.state.history import History, PendingCall
 from breaker.state.restarts import RestartState
-
-Item = TypeVar("Item")
 
 MAX_AGENTS = 32
 MAX_POSITIONS = 64
@@ -89,6 +87,6 @@ class Session:
         return Curve(model=self.model_in_use.partition("[")[0].strip()[:100], window=window, sessions=1)
 
 
-def remember(items: list[Item], item: Item) -> None:
+def remember[Item](items: list[Item], item: Item) -> None:
     items.append(item)
     del items[:-MAX_REMEMBERED]

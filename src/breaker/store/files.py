@@ -59,7 +59,7 @@ def read(path: Path, limit: int = 1 << 24) -> bytes | None:
             if os.fstat(file.fileno()).st_size > limit:
                 raise BreakerError(f"{path} is over the limit of {limit:,} bytes. Shorten or delete it.")
             return file.read()
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         return None
 
 

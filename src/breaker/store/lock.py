@@ -25,7 +25,7 @@ def acquire(file: FileIO, patience: float = PATIENCE_SECONDS) -> bool:
     while True:
         try:
             _try_lock(file)
-        except (BlockingIOError, PermissionError):
+        except BlockingIOError, PermissionError:
             if time.monotonic() >= deadline:
                 return False
             time.sleep(pause)

@@ -72,7 +72,7 @@ def add_error(project: Path, harness: str, session: str, error: BaseException, n
     entry = {"time": format_time(now), **entry}
     try:
         _append_error(files.prepare(project) / ERRORS, entry)
-    except (OSError, BreakerError):
+    except OSError, BreakerError:
         make_user_folder()
         _append_error(user_folder() / ERRORS, entry)
     return True

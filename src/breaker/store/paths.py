@@ -40,7 +40,7 @@ def main_checkout(checkout: Path) -> Path:
     try:
         own = git_folder(checkout)
         common = (own / os.fsdecode((own / "commondir").read_bytes()).strip()).resolve(strict=True)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return checkout
     return common.parent if common.name == ".git" else common
 

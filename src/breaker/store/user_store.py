@@ -84,7 +84,9 @@ def _connection() -> Iterator[sqlite3.Connection]:
         make_user_folder()
         path.touch(0o600)
     try:
-        with closing(sqlite3.connect(path, _PATIENCE_SECONDS, isolation_level="IMMEDIATE")) as database:
+        with closing(
+            sqlite3.connect(path, timeout=_PATIENCE_SECONDS, isolation_level="IMMEDIATE")
+        ) as database:
             database.executescript(f"PRAGMA synchronous = NORMAL; {_SCHEMA}")
             yield database
     except sqlite3.OperationalError as error:

@@ -81,14 +81,14 @@ def _parsed(args: object) -> object:
     """Some model APIs hand over the arguments as JSON text."""
     try:
         return json.loads(args) if isinstance(args, str) and args.startswith("{") else args
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return args
 
 
 def _as_json(value: object) -> object:
     try:
         return value if isinstance(value, str) else json.loads(json.dumps(value, default=repr))
-    except (TypeError, ValueError, RecursionError):  # keys that JSON lacks, or a cycle
+    except TypeError, ValueError, RecursionError:  # keys that JSON lacks, or a cycle
         return repr(value)
 
 

@@ -1,4 +1,5 @@
 from breaker.install.mcp_entries import require_extra
+lazy from breaker.mcp_server import build
 
 PANEL = "Integrate"
 
@@ -11,6 +12,4 @@ def command() -> None:
     Example: codex mcp add breaker -- breaker mcp
     """
     require_extra("breaker mcp")
-    from breaker.mcp_server import build
-
     build().run()

@@ -7,6 +7,8 @@ import typer
 
 from breaker.cli.options import current_project
 from breaker.cli.output import complain
+lazy from breaker.run import report, rounds, terminal
+lazy from breaker.run.outcome import Limits, Until
 
 PANEL = "Integrate"
 # Whatever follows the agent's name is the agent's, with or without `--`.
@@ -79,8 +81,6 @@ def command(
     Example: breaker run --until "pytest -q" --max-usd 20 -- claude -p "Make the tests pass"
     """
     # On demand: `breaker --help` loads every command, and should not wait for psutil and the adapters.
-    from breaker.run import report, rounds, terminal
-    from breaker.run.outcome import Limits, Until
 
     if until is None and (max_rounds or check_minutes):
         raise typer.BadParameter("--max-rounds and --check-minutes need --until.")

@@ -51,6 +51,6 @@ def _put_back(project: Path) -> bool:
             draft = Draft(file)
             hook_entries.add(draft, _HARNESS)
             draft.save()
-    except (BreakerError, OSError):
+    except BreakerError, OSError:
         return False  # the caller reports a loss that matters, and so does doctor
     return True

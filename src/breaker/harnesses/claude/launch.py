@@ -54,7 +54,7 @@ class ClaudeLauncher(Launcher):
         try:
             running = json.loads((own / "sessions" / f"{pid}.json").read_bytes())
             name, folder = f"{running['sessionId']}.jsonl", re.sub("[^A-Za-z0-9]", "-", running["cwd"])
-        except (OSError, ValueError, LookupError, TypeError):
+        except OSError, ValueError, LookupError, TypeError:
             return []
         # A short session writes it only as it ends, so the usual place is named before the file is there.
         return list(own.glob(f"projects/*/{name}")) or [own / "projects" / folder / name]

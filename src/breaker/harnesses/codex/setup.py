@@ -128,5 +128,5 @@ SETUP = CodexSetup()
 def _read(file: Path) -> Json:
     try:
         return toml_edit.read(Draft(file))
-    except (BreakerError, OSError):
+    except BreakerError, OSError:
         return {}  # Codex itself refuses to start, and says why

@@ -63,6 +63,6 @@ def _unwrap(text: str) -> tuple[str, object]:
         try:
             fields = json.loads(text)
             return str(fields["output"]), (fields.get("metadata") or fields).get("exit_code")
-        except (ValueError, KeyError, AttributeError):
+        except ValueError, KeyError, AttributeError:
             pass  # the command's own output
     return text, None

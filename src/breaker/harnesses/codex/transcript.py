@@ -254,7 +254,7 @@ class CodexReader(Reader):
         before, self.memory["total"] = self.memory.get("total"), total
         if before is not None:
             grown = [now - then for now, then in zip(total, before, strict=True)]
-            if not any(grown) or all(map(operator.ge, grown, _counts(last or {}))):
+            if not any(grown) or all(map(operator.ge, grown, _counts(last or {}), strict=False)):
                 return grown
         return _counts(last) if last else total
 

@@ -130,7 +130,7 @@ def gather(
         usd_by_cause=added(
             causes.of_sessions(chosen, project, progress, scope=f"{everywhere or project} {bool(since)}")
         ),
-        costliest=list(map(Costly, costliest, sessions_view.places_of(costliest))),
+        costliest=list(map(Costly, costliest, sessions_view.places_of(costliest), strict=True)),
         unit=unit,
         usd_by_period=periods,
         incidents={code: detectors[code] for code in {**NAMES, **detectors} if detectors},
