@@ -1,3 +1,4 @@
+import json
 import shutil
 import time
 
@@ -155,3 +156,21 @@ def test_the_command(machine, snapshot):
     done = machine.breaker("doctor")
     assert done.returncode == 0
     assert done.stdout.replace(runtime.interpreter(), "PYTHON").replace(str(machine.root), "") == snapshot
+
+
+def test_a_test_notice_is_sent_only_when_asked_for(machine):
+    init()
+    machine.configure_user(notify={"command": f"cat > {machine.root}/notice"})
+    assert machine.breaker("doctor").returncode == 0
+    assert not (machine.root / "notice").exists()
+    done = machine.breaker("doctor", "--notify")
+    assert (done.returncode, "ran with a test notice" in done.stdout) == (0, True)
+    assert json.loads((machine.root / "notice").read_text())["event"] == "test"
+
+
+def test_a_notice_that_fails_is_a_problem(machine):
+    init()
+    machine.configure_user(notify={"command": "echo No such topic >&2; exit 22"})
+    done = machine.breaker("doctor", "--notify")
+    assert done.returncode == 1
+    assert "exited with 22" in done.stdout and "No such topic" in " ".join(done.stdout.split())

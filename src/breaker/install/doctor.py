@@ -9,6 +9,7 @@ from typing import NamedTuple
 from breaker import harnesses
 from breaker.edit.drafts import Draft
 from breaker.errors import BreakerError
+from breaker.features import notify
 from breaker.harnesses import hook_entries, presence, protection
 from breaker.harnesses.presence import setup
 from breaker.harnesses.setup_protocol import Scope, Source, Version, hooks_root
@@ -52,12 +53,14 @@ def examine(checkout: Path, names: list[str], now: float) -> dict[str, list[Find
         subjects["Runtime"] = _runtime(protection.init_command(*installs[0]))
     found = versions.ask(names)
     subjects |= {setup(name).TITLE: _harness(name, found.get(name), checkout, now) for name in names}
-    return {
-        subject: [
-            Finding(level, invocation.as_typed(text)) for level, text in dict.fromkeys(_guarded(findings))
-        ]
-        for subject, findings in subjects.items()
-    }
+    return {subject: _listed(findings) for subject, findings in subjects.items()}
+
+
+def try_notice(checkout: Path) -> list[Finding]:
+    def send() -> Iterator[Finding]:
+        yield Finding(Level.OK, notify.test(limits.load(find_project(checkout)).config))
+
+    return _listed(send())
 
 
 def obstacles(name: str, project: Path, scope: Path | None) -> list[str]:
@@ -180,6 +183,10 @@ def _never_ran(name: str, project: Path, source: Source, now: float) -> Finding:
         return Finding(Level.NOTE, text)
     advice = " ".join(setup(name).advice(project if source.scope == Scope.PROJECT else None))
     return Finding(Level.NOTE if fresh else Level.PROBLEM, f"{text} {advice}")
+
+
+def _listed(findings: Iterator[Finding]) -> list[Finding]:
+    return [Finding(level, invocation.as_typed(text)) for level, text in dict.fromkeys(_guarded(findings))]
 
 
 def _guarded(findings: Iterator[Finding]) -> Iterator[Finding]:
