@@ -39,6 +39,7 @@ THIRD_PARTY = {
     "run": {"psutil"},
     "mcp_server": {"mcp", "pydantic"},
     "edit": {"tomlkit"},
+    "harnesses": {"msgspec"},  # only `fast_json`, which does without it
 }
 PARTS = sorted(
     path.stem for path in SOURCE.iterdir() if path.suffix == ".py" or (path / "__init__.py").exists()

@@ -85,3 +85,9 @@ def test_the_plans_use_is_reported_when_it_changes():
     assert read_like_the_hook("codex", used(1.0), used(1.0), used("much"), used(2.5)) == [
         PlanUsed(windows=[PlanWindow(300, percent, 1_800_000_000)]) for percent in (1.0, 2.5)
     ]
+
+
+def test_a_search_that_ends_between_two_lines_of_a_message_is_billed():
+    searched = {"type": "user", "message": {"content": [{"type": "tool_result"}]}}
+    searched["toolUseResult"] = {"searchCount": 3}
+    assert dollars(read_like_the_hook("claude", reply(), searched, reply())) == 1.03

@@ -5,7 +5,8 @@ import json
 import pytest
 
 from breaker import harnesses
-from breaker.harnesses.reader import Detail
+from breaker.harnesses import fast_json
+from breaker.harnesses.reader import Detail, parse_line
 from breaker.harnesses.transcripts import READABLE, NotATranscript, Transcript, is_within, usual_files
 from breaker.model import events
 from tests.support.history import PastClaude, past_codex
@@ -33,9 +34,9 @@ def answer(id, text="text", **flags):
     }
 
 
-def saved(machine, *lines):
+def saved(machine, *lines, **style):
     path = machine.root / "session.jsonl"
-    path.write_text("".join(json.dumps(line) + "\n" for line in lines))
+    path.write_text("".join(json.dumps(line, **style) + "\n" for line in lines))
     return path
 
 
@@ -182,18 +183,29 @@ def test_a_recorded_folder_with_a_nul_is_in_no_project(tmp_path):
     assert not is_within(f"{tmp_path}/s\0rc", str(tmp_path))
 
 
+@pytest.mark.parametrize(
+    "style", [{"separators": (",", ":")}, {"sort_keys": True}], ids=["usual", "rewritten"]
+)
 @pytest.mark.parametrize("harness", READABLE)
-def test_less_detail_gives_the_same_tokens_and_as_many_calls(machine, harness):
-    transcript = Transcript(saved(machine, *captured(harness)))
+def test_less_detail_gives_the_same_tokens_and_as_many_calls(machine, harness, style):
+    transcript = Transcript(saved(machine, *captured(harness), **style))
     found = {detail: list(transcript.events(detail)) for detail in Detail}
     full, outline, spending = found[Detail.FULL], found[Detail.OUTLINE], found[Detail.SPENDING]
 
     def tokens(some):
-        return [each.tokens for each in some if isinstance(each, events.Spent)]
+        spent = [each for each in some if isinstance(each, events.Spent)]
+        return {each.message or number: each.tokens for number, each in enumerate(spent)}
 
-    assert tokens(full) == tokens(outline) == tokens(spending) != []
+    assert tokens(full) == tokens(outline) == tokens(spending) != {}
     assert sum(isinstance(each, events.Attempted) for each in outline) == transcript.calls > 0
     assert not any(isinstance(each, events.Attempted) for each in spending)
+
+
+@pytest.mark.parametrize(
+    "raw", [b'{"a":1}', b'\xef\xbb\xbf{"a":1}\r\n', b'{"a":"\xff"}', b'{"a":"\\ud83d"}', b'{"a":1e999}']
+)
+def test_the_fast_parser_reads_what_the_hooks_parser_does(raw):
+    assert fast_json.parse_line(raw) == parse_line(raw) != {}
 
 
 def test_the_hook_gets_a_sessions_files_from_the_main_one(machine):

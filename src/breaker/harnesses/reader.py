@@ -2,6 +2,7 @@
 
 import json
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
 from enum import Enum, auto
 from pathlib import Path
 from typing import Any
@@ -41,13 +42,18 @@ class Reader(ABC):
 
     def read(self, raw: bytes) -> list[Event]:
         """The events that this line completes."""
-        if raw.isspace() or not (self.detail is Detail.FULL or self.may_matter(raw)):
-            return []
-        try:
-            return self.events(line) if (line := parse_line(raw)) else []
-        except WRONG_SHAPE:
-            self.broken += 1
-            return []
+        return self.read_all([raw], parse_line)
+
+    def read_all(self, lines: Iterable[bytes], parse: Callable[[bytes], Line]) -> list[Event]:
+        """The events that these lines complete. `parse` gives what `parse_line` would."""
+        found: list[Event] = []
+        for raw in lines if self.detail is Detail.FULL else filter(self.may_matter, lines):
+            try:
+                if line := parse(raw):
+                    found += self.events(line)
+            except WRONG_SHAPE:
+                self.broken += not raw.isspace()
+        return found
 
     @abstractmethod
     def may_matter(self, raw: bytes) -> bool:

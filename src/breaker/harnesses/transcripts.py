@@ -9,7 +9,8 @@ from pathlib import Path
 
 from breaker import harnesses
 from breaker.errors import BreakerError
-from breaker.harnesses.reader import Detail, Line, parse_line
+from breaker.harnesses.fast_json import parse_line
+from breaker.harnesses.reader import Detail, Line
 from breaker.model.events import Event, Opened
 from breaker.model.records import WRONG_SHAPE
 
@@ -49,7 +50,7 @@ class Transcript:
 
     def first_lines(self) -> Iterator[Line]:
         """The sound lines at the top of the session's own file."""
-        for raw in islice(_raw_lines(self.path), _LINES_TO_RECOGNISE):
+        for raw in islice(chain.from_iterable(_batches(self.path)), _LINES_TO_RECOGNISE):
             with suppress(*WRONG_SHAPE):
                 yield parse_line(raw)
 
@@ -64,17 +65,16 @@ class Transcript:
 
     def _events(self, path: Path, agent: str, detail: Detail) -> Iterator[Event]:
         reader = harnesses.transcript(self.harness).READER(path, detail, {})
-        for raw in _raw_lines(path):
-            self.bytes_read += len(raw)
-            if found := reader.read(raw):
-                yield from self._of_agent(found, agent)
+        for batch in _batches(path):
+            self.bytes_read += sum(map(len, batch))
+            yield from self._of_agent(reader.read_all(batch, parse_line), agent)
         yield from self._of_agent(reader.finish(), agent)
         self.broken += reader.broken
         if path == self.path:
             self.calls = reader.calls
 
     def _of_agent(self, found: list[Event], agent: str) -> list[Event]:
-        for event in found:
+        for event in found if agent or self.opened.agent else []:
             event.agent = agent or event.agent or self.opened.agent
         return found
 
@@ -100,7 +100,7 @@ def recorded_folder(path: Path) -> str:
         return ""
 
 
-def _raw_lines(path: Path) -> Iterator[bytes]:
+def _batches(path: Path) -> Iterator[list[bytes]]:
     """The file is closed between batches: a session can have more subagents than a process has handles."""
     offset = 0
     while True:
@@ -110,4 +110,4 @@ def _raw_lines(path: Path) -> Iterator[bytes]:
             offset = file.tell()
         if not batch:
             return
-        yield from batch
+        yield batch

@@ -38,10 +38,18 @@ class Tokens:
         return {name: getattr(self, name) for name in ("input", "output", "cache_read", "cache_write")}
 
     def __bool__(self) -> bool:
-        return self.total > 0
+        return self.input + self.output + self.cache_read + self.cache_write + self.web_searches > 0
 
     def __add__(self, other: Tokens) -> Tokens:
-        return Tokens(*map(operator.add, vars(self).values(), vars(other).values(), strict=True))
+        return Tokens(
+            self.input + other.input,
+            self.output + other.output,
+            self.cache_read + other.cache_read,
+            self.cache_write + other.cache_write,
+            self.cache_write_1h + other.cache_write_1h,
+            self.thinking + other.thinking,
+            self.web_searches + other.web_searches,
+        )
 
     def __sub__(self, other: Tokens) -> Tokens:
         return Tokens(*map(operator.sub, vars(self).values(), vars(other).values(), strict=True))
@@ -53,6 +61,7 @@ class Tokens:
 
 def token_count(reported: Any) -> int:
     """A count from a transcript. One that no session can have raises ValueError, as a broken line does."""
-    if not 0 <= (count := int(reported or 0)) < 10**13:
+    count = reported if type(reported) is int else int(reported or 0)
+    if not 0 <= count < 10**13:
         raise ValueError("not a token count")
     return count

@@ -55,14 +55,16 @@ class Ledger:
         return self.budget_usd + min(self.usd_before_reset, 0)
 
     def add(self, spent: Spent, prices: Prices) -> None:
-        counted = self.latest.pop(spent.message, Tokens())
-        whole = counted.largest(spent.tokens)
-        added = whole - counted
+        whole = added = spent.tokens
+        if counted := self.latest.pop(spent.message, None):
+            whole = counted.largest(spent.tokens)
+            added = whole - counted
         if spent.message:
             self._remember(spent, whole)
         self.tokens += added
         if added:
-            old, new = (cost_of(replace(spent, tokens=tokens), prices) for tokens in (counted, whole))
+            old = cost_of(replace(spent, tokens=counted), prices) if counted else 0.0
+            new = cost_of(replace(spent, tokens=whole) if counted else spent, prices)
             if old is not None and new is not None:
                 self.usd += new - old
             else:

@@ -1,6 +1,6 @@
 """What one model message costs, at list prices or the user's own."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 from breaker.model.config import Prices
 from breaker.model.events import Spent
@@ -20,6 +20,7 @@ USUAL_TIERS = {"fast": 2.0, "ultrafast": 3.0, "flex": 0.5}
 """What a tier multiplies the prices by, for a model that `TIERS` does not list."""
 _RETIRED_TIERS = {"claude-opus-4-6 fast": 6.0, "claude-opus-4-7 fast": 6.0}
 """Old transcripts have these, and the table's source no longer does."""
+_DAY_SECONDS = 86400
 _REGIONAL = 1.1
 _WEB_SEARCH_USD = 0.01
 
@@ -47,9 +48,14 @@ def cost(model: str, tokens: Tokens, overrides: Prices, at: float = 0.0) -> floa
     prices = _own_prices(model, overrides) or _list_prices(model, tokens.prompt, at)
     if prices is None:
         return None
-    brief_write = max(tokens.cache_write - tokens.cache_write_1h, 0)
-    counts = tokens.input, tokens.output, tokens.cache_read, brief_write, tokens.cache_write_1h
-    return sum(count * price for count, price in zip(counts, prices, strict=True)) / 1e6
+    input, output, cache_read, brief_write, hour_write = prices
+    return (
+        tokens.input * input
+        + tokens.output * output
+        + tokens.cache_read * cache_read
+        + max(tokens.cache_write - tokens.cache_write_1h, 0) * brief_write
+        + tokens.cache_write_1h * hour_write
+    ) / 1e6
 
 
 @cache
@@ -97,12 +103,18 @@ def _own_prices(model: str, overrides: Prices) -> list[float] | None:
 
 
 def _list_prices(model: str, prompt_tokens: int, at: float) -> list[float] | None:
-    rates = _rates(model)
-    if not rates:
-        return None
-    day = format_time(at)[:10] if at > 0 and rates[-1][0] else DATE
     # Past a long-context threshold, every token of the message has the higher price.
-    return next(prices for since, above, prices in rates[::-1] if since <= day and prompt_tokens >= above)
+    for _, above, prices in _rates_on(model, int(at // _DAY_SECONDS)):
+        if prompt_tokens >= above:
+            return prices
+    return None
+
+
+@lru_cache(maxsize=1024)
+def _rates_on(model: str, days_since_epoch: int) -> list[Rate]:
+    """Those that had begun by that day, the latest and highest first."""
+    day = format_time(days_since_epoch * _DAY_SECONDS)[:10] if days_since_epoch > 0 else DATE
+    return [rate for rate in reversed(_rates(model)) if rate[0] <= day]
 
 
 @cache

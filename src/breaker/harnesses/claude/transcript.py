@@ -8,6 +8,7 @@ from typing import Any
 
 from breaker.describe.results import text_of
 from breaker.harnesses.claude import tools
+from breaker.harnesses.claude.usage import spending
 from breaker.harnesses.reader import Detail, Line, Reader, bare_attempt, forget_oldest
 from breaker.model import events
 from breaker.model.calls import Call, Status
@@ -15,12 +16,15 @@ from breaker.model.events import Event
 from breaker.model.prompts import prompted
 from breaker.model.records import compact
 from breaker.model.times import parse_time
-from breaker.model.tokens import Tokens, token_count
+from breaker.model.tokens import token_count
 
 # User lines that Claude Code writes itself, and for which it fires no prompt hook.
 _NOT_PROMPTS = ("<local-command-", "<command-name>", "<bash-", "<system-reminder>", "[Request interrupted")
 _END_BYTES = 2000
 """A web search's count follows its results, this near to the end of the line."""
+_USUAL_MESSAGE = b'"message":{"model"'
+_USUAL_RESULT = b'"message":{"role":"user","content":[{"tool_use_id"'
+_USUAL_PROGRESS = b'"type":"progress","data":{'
 _SYSTEM_ERROR = re.compile(r"(?:EACCES|EPERM|EROFS|ENOSPC)\b")
 
 
@@ -60,9 +64,18 @@ class ClaudeReader(Reader):
         self._results: dict[str, tuple[float, Line]] = {}
         self._overdue: dict[str, Call] = {}
         self._relayed_calls: dict[str, int] = {}
+        self._usage: object = None
 
     def may_matter(self, raw: bytes) -> bool:
-        # Most of a transcript's bytes are results and attachments.
+        # As Claude Code writes a line, its first inner object tells its kind, and the rest needs no search.
+        inner = raw.find(b"{", 1) + 1
+        if raw.endswith(_USUAL_PROGRESS, 0, inner):
+            return False
+        start = inner - len(b'"message":{')
+        if raw.startswith(_USUAL_MESSAGE, start):
+            return True
+        if raw.startswith(_USUAL_RESULT, start):
+            return raw.find(b'"searchCount"', -_END_BYTES) >= 0
         if b'"assistant"' in raw:
             return True
         return b'"searchCount"' in raw[-_END_BYTES:] if b'"tool_result"' in raw else b'"user"' in raw
@@ -71,8 +84,10 @@ class ClaudeReader(Reader):
         at, agent, full = parse_time(line.get("timestamp")), _agent_of(line), self.detail is Detail.FULL
         match line.get("type"):
             case "assistant":
+                if self.detail is Detail.OUTLINE:
+                    return self._outline(line, at, agent)
                 spent = self._spent(line, at, agent)
-                return self._tool_uses(line, at, agent) + spent
+                return self._tool_uses(line, at, agent) + spent if full else spent
             case "user":
                 self._note_searches(line)
                 found = self._tool_results(line, at, agent) if full else []
@@ -104,32 +119,27 @@ class ClaudeReader(Reader):
         if not usage or model == "<synthetic>":
             return []
         id = str(message.get("id") or "")
-        # The counts of a message that took several requests are sums, and leave out an advisor's.
-        requests = usage["iterations"] if len(usage.get("iterations") or []) > 1 else [usage]
-        found = [
-            events.Spent(
-                at=at,
-                agent=agent,
-                message=f"{id}.{number}" if id and number else id,
-                model=str(request.get("model") or model),
-                tokens=_tokens(request),
-                summed=request.get("type") in ("advisor_message", "compaction"),
-                tier="fast" if usage.get("speed") == "fast" and "model" not in request else "",
-                regional=usage.get("inference_geo") == "us",
-            )
-            for number, request in enumerate(requests)
-        ]
-        found.sort(key=lambda each: not each.summed)  # the last one names the agent's own model
+        found = spending(usage, at, agent, id, model)
         spent = found[-1]
-        spent.tokens.thinking = token_count((usage.get("output_tokens_details") or {}).get("thinking_tokens"))
-        searches = token_count((usage.get("server_tool_use") or {}).get("web_search_requests"))
-        spent.tokens.web_searches = searches + self.memory.pop("searches", 0)
+        spent.tokens.web_searches += self.memory.pop("searches", 0)
         if self.detail is not Detail.OUTLINE:
             for block in _blocks(line):
                 said = compact(block["input"]) if "input" in block else block.get("text") or ""
                 spent.thinking_chars += len(block.get("thinking") or "")
                 spent.said_chars += len(said)
         return [*found]
+
+    def _outline(self, line: Line, at: float, agent: str) -> list[Event]:
+        """A message's lines repeat its usage. One that has a call gives its time by that."""
+        found: list[Event] = []
+        for block in _blocks(line):
+            if block.get("type") == "tool_use":
+                found.append(bare_attempt(at, agent, str(block.get("id") or "")))
+        message = line["message"]
+        before, self._usage = self._usage, (message.get("id"), message.get("usage"))
+        if found and message.get("id") and self._usage == before:
+            return found
+        return found + self._spent(line, at, agent)
 
     def _note_searches(self, line: Line) -> None:
         """WebSearch makes a request that no line records. Its searches are billed with the next message."""
@@ -138,12 +148,8 @@ class ClaudeReader(Reader):
                 self.memory["searches"] = self.memory.get("searches", 0) + token_count(count)
 
     def _tool_uses(self, line: Line, at: float, agent: str) -> list[Event]:
-        """In full, the calls wait for the end of their reply, and this line may end the one before."""
-        if self.detail is Detail.SPENDING:
-            return []
+        """The calls wait for the end of their reply, and this line may end the one before."""
         uses = [block for block in _blocks(line) if block.get("type") == "tool_use"]
-        if self.detail is Detail.OUTLINE:
-            return [bare_attempt(at, agent, str(use.get("id") or "")) for use in uses]
         cwd, id = line.get("cwd") or "", line["message"].get("id") or object()
         calls = [
             tools.call(use["name"], use.get("input") or {}, cwd, str(use.get("id") or "")) for use in uses
@@ -210,16 +216,6 @@ def _relayed(progress: Line) -> Line | None:
         return None
     outer = {"cwd": progress.get("cwd"), "timestamp": progress.get("timestamp")}
     return outer | line | {"relayed": True, "isSidechain": True, "agentId": data.get("agentId")}
-
-
-def _tokens(usage: Line) -> Tokens:
-    return Tokens(
-        input=token_count(usage.get("input_tokens")),
-        output=token_count(usage.get("output_tokens")),
-        cache_read=token_count(usage.get("cache_read_input_tokens")),
-        cache_write=token_count(usage.get("cache_creation_input_tokens")),
-        cache_write_1h=token_count((usage.get("cache_creation") or {}).get("ephemeral_1h_input_tokens")),
-    )
 
 
 def _prompt(line: Line, at: float, agent: str) -> events.Prompted | None:

@@ -21,10 +21,13 @@ from breaker.model.records import WRONG_SHAPE
 from breaker.model.times import parse_time
 from breaker.model.tokens import Tokens, token_count
 
-_SPENDING_MARK = re.compile(
-    rb'"(?:token_count|token_usage_record|turn_context|session_meta|task_started|user_message|UserMessage'
-    rb'|thread_settings_applied|web_search_call|web_search_end)"'
-)
+_SPENDING_KINDS = {
+    *(b"token_count", b"token_usage_record", b"turn_context", b"session_meta", b"task_started"),
+    *(b"user_message", b"UserMessage", b"thread_settings_applied", b"web_search_call", b"web_search_end"),
+}
+_SPENDING_MARK = re.compile(b'"(?:%b)"' % b"|".join(_SPENDING_KINDS))
+_USUAL_START = re.compile(rb'\{[^{]*\{(?<="payload":\{)"type":"(\w+)"')
+"""As Codex writes most lines. The rest of such a line need not be searched."""
 _END_BYTES = 600
 """A record names its type this near to its start or, if its keys are sorted, to its end."""
 _CALLS = ("function_call", "custom_tool_call", "local_shell_call")
@@ -112,6 +115,11 @@ class CodexReader(Reader):
         self._calls = Calls()
 
     def may_matter(self, raw: bytes) -> bool:
+        if usual := _USUAL_START.match(raw):
+            kind = usual[1]
+            if kind == b"item_completed":
+                return raw.find(b'"UserMessage"', 0, _END_BYTES) >= 0
+            return kind in _SPENDING_KINDS or (self.detail is Detail.OUTLINE and kind.endswith(b"_call"))
         ends = raw if len(raw) <= 2 * _END_BYTES else raw[:_END_BYTES] + raw[-_END_BYTES:]
         is_counted_call = self.detail is Detail.OUTLINE and b'_call"' in ends
         return is_counted_call or _SPENDING_MARK.search(ends) is not None
@@ -123,6 +131,8 @@ class CodexReader(Reader):
             self._open(payload, at)
         elif "copied_at" in self.memory:
             self._follow_copy(payload, at)
+        if self.detail is Detail.OUTLINE and kind in _CALLS:
+            return [] if "copied_at" in self.memory else [bare_attempt(at)]
         found = self._spending(kind, payload)  # a copied line still moves the running total
         if "copied_at" in self.memory:
             return []
@@ -130,9 +140,7 @@ class CodexReader(Reader):
             found += self._plan_used(payload.get("rate_limits") or {})
         for event in found:
             event.at, event.agent = at, self.memory.get("agent", "")
-        if self.detail is Detail.FULL:
-            return found + self._work(kind, payload, at)
-        return [bare_attempt(at)] if self.detail is Detail.OUTLINE and kind in _CALLS else found
+        return found + self._work(kind, payload, at) if self.detail is Detail.FULL else found
 
     def finish(self) -> list[Event]:
         return self._calls.release()
@@ -263,7 +271,7 @@ READER = CodexReader
 
 
 def _counts(usage: Line) -> list[int]:
-    return [token_count(usage.get(name)) for name in _COUNTS]
+    return list(map(token_count, map(usage.get, _COUNTS)))
 
 
 def _plan_window(limit: Line) -> list[float]:
