@@ -16,7 +16,6 @@ _RESUME = {
     "claude": "claude --resume {}",
     "codex": "codex resume {}",
     "copilot": "copilot --resume={}",
-    "cursor": "cursor-agent --resume={}",
     "gemini": "gemini --resume {}",
 }
 _PLAIN_ID = re.compile("[A-Za-z0-9][A-Za-z0-9_-]*")
