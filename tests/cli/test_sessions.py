@@ -36,7 +36,7 @@ def night(machine, cli):
 
 def test_the_list(night, cli, snapshot, monkeypatch):
     assert undated(cli.terminal("sessions")) == snapshot
-    monkeypatch.setenv("COLUMNS", "140")
+    monkeypatch.setenv("COLUMNS", "160")
     assert undated(cli.terminal("sessions")) == snapshot(name="wide")
 
 

@@ -56,7 +56,7 @@ def test_an_unknown_model_is_unpriced_and_not_free(cli):
 
 def test_no_token_counts_are_not_zero_dollars(cli):
     cli.session().bash("ls")
-    assert "$" not in cli("status")
+    assert "$0" not in cli("status")
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,8 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import pairwise
+from itertools import pairwise, takewhile
+from operator import eq
 from pathlib import Path
 
 from breaker.audit.places import every_project
@@ -52,8 +53,9 @@ def short_ids(ids: Iterable[str], *projects: Path) -> dict[str, str]:
     rivals = {each for project in projects for each in _journal_ids(project) if each[:_SHORT_ID] in starts}
     lengths = {each: len(short_id(each)) for each in sorted(wanted | rivals)}
     for pair in pairwise(list(lengths)):
+        shared = sum(takewhile(bool, map(eq, *pair, strict=False)))
         for each in pair:
-            lengths[each] = max(lengths[each], len(os.path.commonprefix(pair)) + 1)  # noqa: RUF071
+            lengths[each] = max(lengths[each], shared + 1)
     return {each: each[:length] for each, length in lengths.items() if each in wanted}
 
 
