@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from breaker.audit import transcribed
+from breaker.audit import cores, transcribed
 from breaker.model.times import format_time
 from tests.support.history import PastClaude, past_codex, undated
 from tests.support.screens import FIRST, NASTY, SECOND, START, loop
@@ -188,7 +188,7 @@ def test_only_changed_files_are_read_again(machine, cli, monkeypatch):
 
 def test_several_cores_give_the_same_rows(night, machine, cli, monkeypatch):
     alone = listed(cli)
-    monkeypatch.setattr(transcribed, "_PARALLEL_BYTES", 0)
+    monkeypatch.setattr(cores, "PARALLEL_BYTES", 0)
     monkeypatch.setattr(os, "cpu_count", lambda: 2)
     assert listed(cli, "--all") == alone
 

@@ -2,8 +2,11 @@
 
 import os
 import signal
+import sys
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent import futures
+lazy import multiprocessing
 
 PARALLEL_BYTES = 1 << 21
 """Less than this is read sooner than processes start."""
@@ -11,8 +14,7 @@ PARALLEL_BYTES = 1 << 21
 
 def count(jobs: int, size: int) -> int:
     """How many processes are worth starting for that many bytes."""
-    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(usable, jobs) if size > PARALLEL_BYTES else 1
+    return min(os.process_cpu_count() or 1, jobs) if size > PARALLEL_BYTES else 1
 
 
 def map_on[Job, Done](workers: int, work: Callable[[Job], Done], jobs: Sequence[Job]) -> Iterator[Done]:
@@ -20,10 +22,15 @@ def map_on[Job, Done](workers: int, work: Callable[[Job], Done], jobs: Sequence[
     if workers < 2:
         yield from map(work, jobs)
         return
+    # A fork has everything imported already, but is safe only on Linux and with no other thread.
+    method = "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
     try:
         # Ctrl-C reaches every process, and only this one should answer it.
         pool = futures.ProcessPoolExecutor(
-            workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_DFL)
+            workers,
+            multiprocessing.get_context(method),
+            initializer=signal.signal,
+            initargs=(signal.SIGINT, signal.SIG_DFL),
         )
     except OSError, NotImplementedError:  # a sandbox without semaphores
         yield from map(work, jobs)

@@ -1,12 +1,11 @@
 """The summaries of many transcripts: cached, read on several cores, with each message counted once."""
 
-import os
 from collections.abc import Callable, Iterator
-from concurrent import futures
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from breaker import harnesses
+from breaker.audit import cores
 from breaker.audit.cache import Cache, FileStamp
 from breaker.audit.projects import Projects
 from breaker.audit.skimming import Skimmed, skim
@@ -15,9 +14,6 @@ from breaker.model.config import Prices
 
 Progress = Callable[[int, int], None]
 """Takes the number of files read so far, and of those to read."""
-
-_PARALLEL_BYTES = 1 << 24
-_MAX_WORKERS = 4
 
 
 @dataclass(kw_only=True)
@@ -96,16 +92,5 @@ def _run(job: Job) -> Transcribed:
 
 
 def _run_all(jobs: list[Job]) -> Iterator[Transcribed]:
-    workers = min(os.cpu_count() or 1, _MAX_WORKERS, len(jobs))
-    if workers > 1 and sum(file.size for job in jobs for file in job.files) > _PARALLEL_BYTES:
-        try:
-            pool = futures.ProcessPoolExecutor(workers)
-        except OSError, NotImplementedError:
-            pass  # a sandbox without semaphores
-        else:
-            try:
-                yield from pool.map(_run, jobs, chunksize=4)
-            finally:
-                pool.shutdown(cancel_futures=True)
-            return
-    yield from map(_run, jobs)
+    workers = cores.count(len(jobs), sum(file.size for job in jobs for file in job.files))
+    return cores.map_on(workers, _run, jobs)
