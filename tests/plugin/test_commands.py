@@ -100,7 +100,7 @@ def test_a_value_needs_no_quotes(slash):
 @pytest.mark.parametrize(
     ("command", "arguments", "expected"),
     [
-        ("log", "--follow", "'--follow' is not understood. It takes: --session ID, --detector CODE,"),
+        ("log", "--follow", "'--follow' is not understood. It takes: --session ID, --all, --detector CODE,"),
         ("log", "--since", "--since needs a value."),
         ("log", "-5", "'-5' is not a number."),
         ("log", "--detector D1 --detector D9", "D3 (no progress)"),
@@ -160,7 +160,7 @@ def test_break_names_a_file_that_clear_restores(machine, slash):
     assert "The zebra parser is done." in ClaudeSession(machine, "fresh").start("clear").context
 
 
-@pytest.mark.parametrize("command", sorted(set(COMMANDS) - {"goal", "break", "handoff"}))
+@pytest.mark.parametrize("command", sorted(set(COMMANDS) - {"allow", "goal", "break", "handoff"}))
 def test_a_wrong_argument_is_named(slash, command):
     answer = slash(command, "$(nonsense)")
     assert answer["failed"] and "$(nonsense)" in answer["text"]

@@ -46,8 +46,6 @@ class Logged:
     fact: str
     calls: list[int]
     excerpt: str
-    denied: str = ""
-    """The call that a loop rule denied."""
 
     @property
     def trouble(self) -> tuple[str, str, str]:
@@ -226,7 +224,6 @@ def _parse(line: bytes, project: Path) -> Logged | None:
             fact=str(evidence.get("fact") or entry.get("reason", "")),
             calls=list(map(int, evidence.get("calls", ()))),
             excerpt=str(evidence.get("excerpt", "")),
-            denied=str((evidence.get("denied") or {}).get("label", "")),
         )
     except WRONG_SHAPE:
         return None

@@ -11,10 +11,12 @@ from breaker.store.goals import MAX_CHARS, Goals
 from breaker.views import goal as view
 from breaker.views.layout import Aside, Block, Line, Tone, Verbatim
 
+_TEXT = Argument("TEXT", "Pin this goal for every session.", free_text=True)
+
 
 def goal(
     caller: Caller,
-    words: Annotated[list[str] | None, Argument("TEXT", "Pin this goal for every session.")] = None,
+    words: Annotated[list[str] | None, _TEXT] = None,
     clear: Annotated[bool, Option("--clear", "Forget all goals and start afresh.")] = False,
     session: Session = None,
 ) -> Iterator[Block]:

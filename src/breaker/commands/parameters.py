@@ -51,13 +51,15 @@ class Caller:
 
 @dataclass(frozen=True)
 class Argument:
-    """One of type `list[str]` is free text."""
+    """One of type `list[str]` takes several words."""
 
     metavar: str
     help: str
     _: KW_ONLY
     complete: Callable[..., Any] | None = None
     may_start_with_dash: bool = False
+    free_text: bool = False
+    """In a prompt it runs to the end, and may mention an option."""
 
 
 @dataclass(frozen=True)

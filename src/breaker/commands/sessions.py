@@ -42,7 +42,7 @@ def sessions(
         if as_json:
             yield Verbatim(json.dumps(session_detail.as_json(found)))
         else:
-            yield from session_detail.detail(found, caller.now, caller.width, caller.project)
+            yield from session_detail.detail(found, caller.now, caller.width)
         return
     start = parse_since(since, caller.now)
     with caller.reading() as progress:

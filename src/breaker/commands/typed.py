@@ -47,17 +47,18 @@ def _values(declared: list[Parameter], text: str) -> dict[str, Any]:
     values: dict[str, Any] = {}
     while text:
         word, rest = _next_word(text)
+        is_free = bool(unnamed) and getattr(unnamed[0].about, "free_text", False)
         if word in options:
             parameter, text = options[word], rest
-        elif unnamed and (unnamed[0].is_list or not word.startswith("--")):
+        elif is_free or (unnamed and not word.startswith("--")):
             parameter = unnamed.pop(0)
         else:
             raise ValueError(f"'{quote(text)}' is not understood.")
         if parameter.type is bool:
             values[parameter.name] = True
             continue
-        if parameter.is_list and isinstance(parameter.about, Argument):
-            value, text = text, ""  # free text may mention an option
+        if is_free and word not in options:
+            value, text = text, ""
         else:
             value, text = _next_value(text, options, one_word=bool(unnamed))
         converted = _converted(parameter, value)

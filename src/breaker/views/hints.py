@@ -4,12 +4,10 @@ import os
 import re
 import shlex
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 
-from breaker.audit import incidents
 from breaker.engine import messages
-from breaker.model.incidents import Action, Scope
+from breaker.model.incidents import Scope
 from breaker.views.layout import Line
 
 _RESUME = {
@@ -19,17 +17,13 @@ _RESUME = {
     "gemini": "gemini --resume {}",
 }
 _PLAIN_ID = re.compile("[A-Za-z0-9][A-Za-z0-9_-]*")
-_RECENT_INCIDENTS = 200
-_NEEDS_PROJECT = re.compile("`(?=breaker (?!reset|config set --user ))")
+_NEEDS_PROJECT = re.compile("`(?=breaker (?!config set --user ))")
 
 
-def way_on(scope: Scope, session: str, name: str, project: Path, current: Path) -> str:
+def way_on(scope: Scope, name: str) -> str:
     """What the hook said at a halt, for someone who is not in that session. `name` is its short id."""
-    text = for_project(messages.way_on(scope), project, current)
-    text = text.replace("breaker reset`", f"breaker reset {argument(name)}`")
-    if scope is Scope.LOOP and (call := _call_to_name(session, project)):
-        return text.replace("breaker allow`", f"breaker allow {argument(call)}`")
-    return text
+    text = messages.way_on(scope).replace("breaker reset`", f"breaker reset {argument(name)}`")
+    return text.replace("breaker allow`", f"breaker allow --session {argument(name)}`")
 
 
 def for_project(text: str, project: Path, current: Path) -> str:
@@ -52,14 +46,6 @@ def resume(harness: str, session: str, folder: str) -> str:
 def argument(text: str) -> str:
     """An id or a path comes from a file that an agent can write."""
     return shlex.quote(text)
-
-
-def _call_to_name(session: str, project: Path) -> str:
-    """Alone, `allow` takes the project's latest denial, which may be another session's."""
-    recent = islice(incidents.newest(project, incidents.Filter()), _RECENT_INCIDENTS)
-    denials = [each for each in recent if each.denied and each.action != Action.WARN]
-    own = next((each for each in denials if each.session == session), None)
-    return own.denied if own and own.denied != denials[0].denied else ""
 
 
 def _cd(folder: Path) -> str:

@@ -96,10 +96,7 @@ def _decision(recent: Recent, night: Night) -> Iterator[Block]:
         yield Line(fact, label=_INDENT)
         if logged and (line := failing_line(logged, recent.transcripts)):
             yield Line(f"> {line}", Tone.WARNING, _INDENT)
-        way_on = hints.way_on(
-            recent.circuit.scope, summary.session, recent.name, recent.project, night.current
-        )
-        yield Line(way_on, label=_INDENT)
+        yield Line(hints.way_on(recent.circuit.scope, recent.name), label=_INDENT)
         if command := hints.resume(summary.harness, summary.session, recent.place.folder):
             yield Line(command, Tone.ACCENT, _INDENT)
     else:

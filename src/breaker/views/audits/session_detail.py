@@ -71,9 +71,9 @@ def _incidents_with_facts(known: Known, timeline: Timeline) -> list[events.Incid
     return recorded
 
 
-def detail(found: Found, now: float, width: int, current: Path) -> Iterator[Block]:
+def detail(found: Found, now: float, width: int) -> Iterator[Block]:
     known, summary = found.known, found.known.summary
-    yield Fields(list(_figures(found, now, current)))
+    yield Fields(list(_figures(found, now)))
     if usd := summary.total.usd:
         yield from heading("Dollars by cause")
         yield causes_view.table(found.usd_by_cause, usd, width)
@@ -117,7 +117,7 @@ def as_json(found: Found) -> dict[str, Any]:
     }
 
 
-def _figures(found: Found, now: float, current: Path) -> Iterator[Line]:
+def _figures(found: Found, now: float) -> Iterator[Line]:
     known, timeline = found.known, found.timeline
     s, recorded = known.summary, _incidents_with_facts(known, timeline)
     yield Line(f"{s.session} ({s.harness})", label="Session")
@@ -158,6 +158,6 @@ def _figures(found: Found, now: float, current: Path) -> Iterator[Line]:
             logged = incidents.last_halt(known.project, s.session)
             if logged and (line := failing_line(logged, known.transcripts)):
                 yield Line(f"> {line}")
-            yield Line(remedy=hints.way_on(halt.scope, s.session, found.name, known.project, current))
+            yield Line(remedy=hints.way_on(halt.scope, found.name))
         if command := hints.resume(s.harness, s.session, found.place.folder):
             yield Line(remedy=f"Reopen it: {command}")

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from enum import StrEnum, auto
-from pathlib import Path
 from typing import NamedTuple
 
 from breaker.audit.glance import Glance
@@ -47,14 +46,13 @@ class Circuit(NamedTuple):
     """Of what stops the session."""
 
 
-def describe(seen: Glance, name: str, place: Place, config: Config, now: float, current: Path) -> list[Line]:
-    """`current` is the project in which the person is."""
+def describe(seen: Glance, name: str, place: Place, config: Config, now: float) -> list[Line]:
     state = seen.state
     activity = seen.activity if seen.activity == "ended" or seen.is_running(now) else "last heard of"
     when = f"{activity}{', ' if seen.is_running(now) else ' '}{ago(seen.active_at, now)}"
     parts = quote(f"{seen.harness} {name}"), quote(state.model), count(state.calls, "call"), when
     _, line, scope = circuit_of(seen, config, now)
-    remedy = hints.way_on(scope, seen.id, name, seen.project, current) if scope else ""
+    remedy = hints.way_on(scope, name) if scope else ""
     run = [Line("started by `breaker run`, in brake mode", tone=Tone.QUIET)] if state.run_settings else []
     return [
         *labelled(

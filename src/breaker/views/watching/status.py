@@ -13,7 +13,7 @@ from breaker.model.config import Config
 from breaker.model.incidents import Detector
 from breaker.model.times import format_time, parse_time
 from breaker.model.wording import quote
-from breaker.store import files, handoffs, journal, limits, logs, pause
+from breaker.store import allowed, files, handoffs, journal, limits, logs, pause
 from breaker.views import goal, hints, mode, pauses, settings
 from breaker.views.layout import Line, Tone, labelled
 from breaker.views.times import ago, moment
@@ -37,6 +37,7 @@ def status(current: Path, now: float, session_id: str = "") -> list[Line]:
         Line(label="Project", text=str(project)),
         *mode_lines(in_force),
         *_part("Paused", lambda: pauses.describe(project, now)),
+        *_part("Allowed", lambda: _allowed(project)),
         *_part("Hooks", lambda: hooks.describe(project, journals(), now)),
         *_part("Errors", lambda: _errors(project, now)),
         *_part("Goal", lambda: _goal(project, now, chosen.session if chosen else "")),
@@ -46,7 +47,7 @@ def status(current: Path, now: float, session_id: str = "") -> list[Line]:
     return [
         *(hints.line_for_project(line, project, current) for line in about_project),
         *_part("Day", lambda: caps.describe(in_force.config, now, _harnesses(journals()))),
-        *_part("Session", lambda: _session(own or journals(), in_force.config, now, current)),
+        *_part("Session", lambda: _session(own or journals(), in_force.config, now)),
     ]
 
 
@@ -69,6 +70,7 @@ def as_json(current: Path, now: float, session_id: str = "") -> dict[str, object
             {"session": whom or None, "until": format_time(until) if until else None}
             for whom, until in pause.active(project, now).items()
         ],
+        "allowed": [each.text for each in allowed.load(project)],
         "hooks": hooks.as_json(project, journals, now),
         "errors": [{"time": format_time(at), "error": error} for error, at in errors(project, now).items()],
         "goal": goal.describe(project, now, own)[0] or None,
@@ -122,6 +124,16 @@ def _errors(project: Path, now: float) -> list[Line]:
     return lines
 
 
+def _allowed(project: Path) -> list[Line]:
+    if not (entries := allowed.load(project)):
+        return []
+    more = f" and {len(entries) - _SHOWN:,} more" * (len(entries) > _SHOWN)
+    return [
+        Line(", ".join(quote(each.text) for each in entries[-_SHOWN:]) + more),
+        Line("exempt from the loop rules: `breaker allow --list`", Tone.QUIET),
+    ]
+
+
 def _goal(project: Path, now: float, session_id: str) -> list[Line]:
     text, note = goal.describe(project, now, session_id)
     return [*([Line(quote(text, _GOAL_CHARS))] if text else []), replace(note, tone=Tone.QUIET)]
@@ -150,10 +162,10 @@ def _handoff(project: Path, now: float) -> list[Line]:
     return [Line(f"written {ago(at, now)}; `breaker handoff latest` shows it")] if now - at < _DAY else []
 
 
-def _session(journals: list[Path], config: Config, now: float, current: Path) -> list[Line]:
+def _session(journals: list[Path], config: Config, now: float) -> list[Line]:
     if not (seen := glance.latest(journals, config)):
         return [Line("none yet", tone=Tone.QUIET)]
-    return session.describe(seen, name_of(seen.id, seen.project), _place(seen), config, now, current)
+    return session.describe(seen, name_of(seen.id, seen.project), _place(seen), config, now)
 
 
 def _place(seen: glance.Glance) -> Place:

@@ -63,7 +63,7 @@ class Frame:
         for seen in self._shown:
             place = self._places.of(seen.harness, seen.id, seen.project)
             config = self._configs[seen.project]
-            described = session.describe(seen, self._names[seen.id], place, config, now, project)
+            described = session.describe(seen, self._names[seen.id], place, config, now)
             lines += [Line(), *described[:2], *(line for line in described[2:] if detail or line.label)]
             checkout = Path(place.worktree or seen.project)
             lines += labelled("Calls", _latest_calls(seen, checkout, detail, seen.is_running(now)))
