@@ -1,6 +1,7 @@
 """The directions that CONTRIBUTING.md gives for imports."""
 
 import ast
+import re
 import sys
 from graphlib import TopologicalSorter
 
@@ -13,7 +14,7 @@ SOURCE = REPO / "src" / "breaker"
 
 # Each may import from its own part and from earlier rows.
 LAYERS = [
-    {"__init__", "errors"},
+    {"__init__", "errors", "system"},
     {"model"},
     {"describe", "spend"},
     {"state"},
@@ -109,3 +110,11 @@ def test_the_engine_has_no_files_clock_or_harness_names(part):
 def test_the_product_imports_no_network_client():
     found = {".".join(name[:2]) for part in PARTS for name in imports(part)}
     assert not {name for name in found if name.startswith(("socket", "ssl", "http.", "urllib.request"))}
+
+
+def test_only_one_package_asks_which_system_this_is():
+    asking = {
+        path for path in SOURCE.rglob("*.py") if re.search(r"sys\.platform|os\.name\b", path.read_text())
+    }
+    # That file also runs by itself, on a Python that may not have the package.
+    assert asking - set(files("system")) == {SOURCE / "install" / "interpreter.py"}

@@ -2,8 +2,6 @@
 
 import json
 import os
-import signal
-import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -22,6 +20,7 @@ from breaker.model.verdict import Verdict
 from breaker.session import handle, peek
 from breaker.store import calm, logs, roster
 from breaker.store.paths import find_project
+from breaker.system import processes
 
 
 class Voice(NamedTuple):
@@ -99,16 +98,9 @@ def _project(request: Request) -> Path:
 
 
 def _read_input() -> str:
-    def give_up(*_: object) -> None:
-        raise TimeoutError("the harness did not close the hook's input")
-
-    if sys.platform != "win32":  # there, the harness's own timeout has to do
-        signal.signal(signal.SIGALRM, give_up)
-        signal.alarm(INPUT_SECONDS)
     with open(0, "rb") as stdin:
-        data = stdin.read(MAX_INPUT_BYTES + 1)
-    if sys.platform != "win32":
-        signal.alarm(0)
+        complaint = "the harness did not close the hook's input"
+        data = processes.within(INPUT_SECONDS, lambda: stdin.read(MAX_INPUT_BYTES + 1), complaint)
     if len(data) > MAX_INPUT_BYTES:
         raise ValueError(f"the hook's input is over the limit of {MAX_INPUT_BYTES:,} bytes")
     return data.decode("utf-8-sig", errors="replace")

@@ -4,6 +4,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
+from breaker import system
 from breaker.detect.calm import is_calm
 from breaker.engine.fold import fold
 from breaker.errors import BreakerError
@@ -139,7 +140,7 @@ def _publish(context: Context, run: str) -> None:
 
 def _mark(context: Context, *, may_rest: bool) -> None:
     """Say whether the next tool hooks can run in the background. What is queued needs one that is heard."""
-    if not context.request.from_hook:
+    if not context.request.from_hook or system.WINDOWS:  # PowerShell has no dispatch.sh
         return
     checkpoint = context.checkpoint
     queued = checkpoint.queued_for_model or checkpoint.queued_for_subagents or checkpoint.queued_for_user

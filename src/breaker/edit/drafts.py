@@ -11,6 +11,7 @@ from breaker.errors import BreakerError
 from breaker.store import files, lock
 from breaker.store.paths import user_folder
 from breaker.store.splice import Document
+from breaker.system import disk
 
 MAX_BYTES = 1 << 25
 _PATIENCE_SECONDS = 60
@@ -56,7 +57,7 @@ class Draft:
         if self.after is not None:
             write(self.target, self.after.encode(), self._mode)
         else:
-            self.target.unlink()
+            disk.when_free(self.target.unlink)
 
     def remove_spare_folders(self) -> None:
         """Once all drafts are saved, as several files may share a folder."""
@@ -86,10 +87,9 @@ def write(path: Path, data: bytes, new_mode: int) -> None:
             file.flush()
             os.fsync(file.fileno())
         if old:
-            with suppress(PermissionError, AttributeError):  # only root may; Windows has no chown
-                os.chown(temporary, old.st_uid, old.st_gid)
+            disk.give_owner(temporary, old)
             temporary.chmod(stat.S_IMODE(old.st_mode))
-        temporary.replace(path)
+        disk.when_free(lambda: temporary.replace(path))
     finally:
         temporary.unlink(missing_ok=True)
 

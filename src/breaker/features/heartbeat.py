@@ -1,7 +1,6 @@
 """What each hook tells the `breaker run` that started its agent."""
 
 import os
-import subprocess
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from pathlib import Path
@@ -14,6 +13,7 @@ from breaker.model.records import encode
 from breaker.model.request import Request
 from breaker.state.history import PendingCall
 from breaker.store import files
+from breaker.system import processes
 
 # Enough for the shells between a harness and its hook.
 _GENERATIONS = 6
@@ -127,16 +127,6 @@ def _is_running(attempt: PendingCall) -> bool:
 def _ancestry() -> list[int]:
     """The hook has to look: by the time its beat is read, it and its shell are gone."""
     found = [os.getpid(), os.getppid()]
-    while len(found) < _GENERATIONS and found[-1] > 1 and (parent := _parent_of(found[-1])):
+    while len(found) < _GENERATIONS and found[-1] > 1 and (parent := processes.parent_of(found[-1])):
         found.append(parent)
     return found
-
-
-def _parent_of(pid: int) -> int | None:
-    try:
-        if Path("/proc/self/stat").exists():
-            # "pid (name) state parent ...", where the name can hold anything.
-            return int(Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()[1])
-        return int(subprocess.check_output(["/bin/ps", "-o", "ppid=", "-p", str(pid)], timeout=2))
-    except OSError, ValueError, IndexError, subprocess.SubprocessError:
-        return None

@@ -1,9 +1,7 @@
 """Telling a person who is not at the screen: through their own command, or else on the desktop."""
 
 import os
-import shutil
 import subprocess
-import sys
 import tempfile
 import time
 
@@ -17,6 +15,7 @@ from breaker.model.times import format_time
 from breaker.model.wording import quote
 from breaker.store import logs, user_store
 from breaker.store.paths import make_user_folder
+from breaker.system import processes, programs
 
 NOTICE = "BREAKER_NOTICE"
 """Set for the command, so that `breaker run` does not end it along with the agent."""
@@ -36,7 +35,7 @@ def on_event(context: Context) -> None:
 
 def send(config: Config, record: Json) -> subprocess.Popen[bytes] | None:
     """Start the notice, and do not wait. None if there is no way to give one. `record` has a `reason`."""
-    if not (command := config.notify_command or _desktop(str(record["reason"]))):
+    if not (command := config.notify_command or programs.desktop_notice(str(record["reason"]))):
         return None
     env = {name: value for name, value in os.environ.items() if not name.startswith("BREAKER_RUN_")}
     home = make_user_folder()
@@ -51,7 +50,7 @@ def send(config: Config, record: Json) -> subprocess.Popen[bytes] | None:
             stdin=stdin,
             stdout=log,
             stderr=log,
-            start_new_session=True,
+            **processes.apart(),
         )
 
 
@@ -86,11 +85,3 @@ def _is_first(incident: Incident, context: Context) -> bool:
     run = os.environ.get("BREAKER_RUN_LOG", "") if incident.scope is Scope.RUN else ""
     kind = f"notified {incident.action} {incident.trouble.subject} {run}"
     return user_store.claim(kind, context.now, until=context.now + _QUIET_SECONDS)
-
-
-def _desktop(text: str) -> list[str]:
-    if sys.platform == "darwin":
-        script = 'display notification (item 1 of argv) with title "breaker"'
-        return ["osascript", "-e", "on run argv", "-e", script, "-e", "end run", text]
-    program = shutil.which("notify-send")
-    return [program, "--", "breaker", text] if program else []

@@ -14,6 +14,7 @@ from breaker.errors import BreakerError
 from breaker.model.events import Incident
 from breaker.model.incidents import Action, Detector, Trouble
 from breaker.store import logs
+from breaker.system import processes
 
 
 def is_person() -> bool:
@@ -59,15 +60,5 @@ def _agent() -> tuple[str, str] | None:
 
 
 def _ancestors() -> Iterator[tuple[str, Mapping[str, str]]]:
-    """The program and environment of each process above this one that has the same home. Linux only."""
-    pid = os.getppid()
-    with suppress(OSError):
-        while pid:
-            process = Path("/proc", str(pid))
-            pairs = (
-                os.fsdecode(each).partition("=") for each in (process / "environ").read_bytes().split(b"\0")
-            )
-            env = {name: value for name, _, value in pairs}
-            if env.get("HOME") == str(Path.home()):
-                yield Path(os.fsdecode((process / "cmdline").read_bytes().partition(b"\0")[0])).name, env
-            pid = int((process / "stat").read_bytes().rpartition(b")")[2].split()[1])
+    """Those that have the same home. Where the system tells of none, a process's own variables decide."""
+    return ((program, env) for program, env in processes.ancestors() if env.get("HOME") == str(Path.home()))

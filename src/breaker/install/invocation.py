@@ -2,18 +2,18 @@
 
 import json
 import os
-import shlex
 import shutil
 import sys
 import sysconfig
 from functools import cache
 from importlib.metadata import distributions
 from pathlib import Path
-from urllib.parse import unquote
 
-from breaker import __version__
+from breaker import __version__, system
+from breaker.system import programs
 
 DISTRIBUTION = "histori-breaker"
+_SCRIPT = system.choose(linux="breaker", windows="breaker.exe")
 
 
 def is_throwaway() -> bool:
@@ -28,11 +28,13 @@ def prefix() -> str:
         runner = "pipx run --spec" if _by_pipx() else "uvx --from"
         return f"{runner} {_requirement()} breaker"
     schemes = sysconfig.get_default_scheme(), sysconfig.get_preferred_scheme("user")
-    scripts = [os.path.realpath(Path(sysconfig.get_path("scripts", scheme), "breaker")) for scheme in schemes]
+    scripts = [os.path.realpath(Path(sysconfig.get_path("scripts", scheme), _SCRIPT)) for scheme in schemes]
     if (found := shutil.which("breaker")) and os.path.realpath(found) in scripts:
         return "breaker"
     return (
-        shlex.quote(scripts[0]) if os.path.exists(scripts[0]) else f"{shlex.quote(sys.executable)} -m breaker"
+        programs.quote_program(scripts[0])
+        if os.path.exists(scripts[0])
+        else f"{programs.quote_program(sys.executable)} -m breaker"
     )
 
 
@@ -58,7 +60,7 @@ def add_extra(extra: str) -> str:
     """The command that adds an extra to this environment."""
     if _by_pipx() or Path(sys.prefix, "uv-receipt.toml").exists():
         return f"{lasting_install(extra)} --force"
-    return f"{shlex.quote(sys.executable)} -m pip install {_requirement(extra)}"
+    return f"{programs.quote_program(sys.executable)} -m pip install {_requirement(extra)}"
 
 
 def _by_pipx() -> bool:
@@ -69,7 +71,7 @@ def _requirement(extra: str = "") -> str:
     source = _source()
     if extra:
         source = f"{DISTRIBUTION}[{extra}] @ {source}" if "://" in source else f"{source}[{extra}]"
-    return shlex.quote(source)
+    return programs.quote(source)
 
 
 def _source() -> str:
@@ -80,4 +82,4 @@ def _source() -> str:
     if vcs := origin.get("vcs_info"):
         revision = vcs.get("requested_revision")
         return f"{vcs['vcs']}+{url}" + (f"@{revision}" if revision else "")
-    return unquote(url.removeprefix("file://")) if url.startswith("file://") else url
+    return str(Path.from_uri(url)) if url.startswith("file://") else url

@@ -7,6 +7,7 @@ from breaker.edit import config_edit
 from breaker.edit.drafts import Draft
 from breaker.model.config import Values
 from breaker.store import config, limits
+from breaker.system import programs
 
 _NOT_TRACKED = 1
 
@@ -44,8 +45,8 @@ def came_with_the_clone(project: Path) -> bool:
     file = Path(config.project_file(project))
     if not file.exists() or not any((folder / ".git").exists() for folder in file.parents):
         return False
-    command = ["git", "-c", "core.fsmonitor=false", "ls-files", "--error-unmatch", str(file)]
     try:
+        command = [programs.git(), "-c", "core.fsmonitor=false", "ls-files", "--error-unmatch", str(file)]
         return (
             subprocess.run(command, cwd=project, capture_output=True, timeout=30).returncode != _NOT_TRACKED
         )

@@ -2,10 +2,7 @@
 
 import os
 import re
-import shutil
-import signal
 import subprocess
-import sys
 import tempfile
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
@@ -15,6 +12,7 @@ from pathlib import Path
 from breaker import harnesses
 from breaker.harnesses.presence import scopes, setup
 from breaker.harnesses.setup_protocol import Scope, Version
+from breaker.system import processes, programs
 
 Versions = dict[str, Version]
 """By harness. One that is not on the PATH, or gave no answer, is missing."""
@@ -24,17 +22,14 @@ _VERSION = re.compile(rb"(?<![\d.])(\d{1,9})\.(\d{1,9})\.(\d{1,9})")
 
 
 def ask(names: Iterable[str], patience: float = PATIENCE_SECONDS) -> Versions:
-    programs = {name: program for name in names if (program := find(name))}
+    found = {name: program for name in names if (program := find(name))}
     with ThreadPoolExecutor() as pool:
-        answers = pool.map(lambda name: _ask(name, programs[name], patience), programs)
-        return {name: version for name, version in zip(programs, answers, strict=True) if version}
+        answers = pool.map(lambda name: _ask(name, found[name], patience), found)
+        return {name: version for name, version in zip(found, answers, strict=True) if version}
 
 
 def find(harness: str) -> str | None:
-    """Never by way of the current folder, which may be a stranger's clone."""
-    program = harnesses.part(harness, "launch").LAUNCHER.PROGRAM
-    folders = (Path(folder) for folder in os.get_exec_path() if Path(folder).is_absolute())
-    return next(filter(None, (shutil.which(str(folder / program)) for folder in folders)), None)
+    return programs.find(harnesses.part(harness, "launch").LAUNCHER.PROGRAM)
 
 
 def unknown_events(harness: str, version: Version | None) -> set[str]:
@@ -73,7 +68,7 @@ def _ask(harness: str, program: str, patience: float) -> Version | None:
                 stdin=subprocess.DEVNULL,
                 stdout=answer,
                 stderr=subprocess.DEVNULL,
-                start_new_session=True,
+                **processes.apart(),
             )
             if _succeeds(process, patience):
                 answer.seek(0)
@@ -86,8 +81,6 @@ def _succeeds(process: subprocess.Popen[bytes], patience: float) -> bool:
     try:
         return process.wait(patience) == 0
     except subprocess.TimeoutExpired:
-        if sys.platform != "win32":  # npm's launchers start the program as a child
-            os.killpg(process.pid, signal.SIGKILL)
-        process.kill()
+        processes.kill_group(process)  # npm's launchers start the program as a child
         process.wait()
         return False

@@ -5,7 +5,7 @@ import re
 import subprocess
 import tempfile
 import time
-from typing import BinaryIO
+from typing import IO
 
 from breaker.describe.failures import failure_line
 from breaker.describe.noise import mask, without_colour
@@ -16,8 +16,8 @@ from breaker.model.wording import cut, printable, quote
 from breaker.run.family import Ending, Family
 from breaker.run.outcome import Check
 from breaker.run.terminal import Signals
+from breaker.system import programs
 
-_SHELL = "sh"
 _PROGRAM = re.compile(r"\s*(\w[\w.-]*)(?:\s+[^(\s]|\s*$)")
 _TICK_SECONDS = 0.05
 _MAX_OUTPUT_BYTES = 1 << 26
@@ -31,17 +31,13 @@ def validate(command: str) -> None:
     """Find a slip before a round is paid for. A path is let through: the agent may be about to write it."""
     if not command.strip():
         raise BreakerError('--until needs a command, such as --until "pytest -q".')
-    parsed = subprocess.run([_SHELL, "-n", "-c", command], stdin=subprocess.DEVNULL, capture_output=True)
-    if parsed.returncode:
-        fault = quote(parsed.stderr.decode(errors="replace"))
-        raise BreakerError(f"The check is no valid `sh` command ({fault}). Correct --until.")
-    if program := _PROGRAM.match(command):
-        look_up = [_SHELL, "-c", 'command -v "$0"', program[1]]
-        if subprocess.run(look_up, stdin=subprocess.DEVNULL, capture_output=True).returncode:
-            raise BreakerError(
-                f"The check cannot start: `{quote(program[1])}` is not on the PATH. "
-                "Install it, or correct --until."
-            )
+    if fault := programs.shell_fault(command):
+        raise BreakerError(f"The check is no valid `sh` command ({quote(fault)}). Correct --until.")
+    if (program := _PROGRAM.match(command)) and not programs.shell_knows(program[1]):
+        raise BreakerError(
+            f"The check cannot start: `{quote(program[1])}` is not on the PATH. "
+            "Install it, or correct --until."
+        )
 
 
 def run(command: str, seconds: float, family: Family, signals: Signals) -> Check:
@@ -51,7 +47,7 @@ def run(command: str, seconds: float, family: Family, signals: Signals) -> Check
     with tempfile.TemporaryFile("a+b", buffering=0) as output:
         signals.unblock()
         process = subprocess.Popen(
-            [_SHELL, "-c", command], stdin=subprocess.DEVNULL, stdout=output, stderr=output
+            command, shell=True, stdin=subprocess.DEVNULL, stdout=output, stderr=output
         )
         family.begin_with(process.pid)
         while (status := process.poll()) is None and time.time() < deadline and not signals.interruption:
@@ -68,7 +64,7 @@ def run(command: str, seconds: float, family: Family, signals: Signals) -> Check
     return Check(status, _telling_lines(text) if status != 0 else "", digest(str(status), *lines))
 
 
-def _end_of(output: BinaryIO) -> str:
+def _end_of(output: IO[bytes]) -> str:
     start = output.seek(max(output.seek(0, os.SEEK_END) - _READ_BYTES, 0))
     text = output.read(_READ_BYTES).decode(errors="replace")
     whole_lines = text.partition("\n")[2] if start else text

@@ -1,16 +1,16 @@
 """The processes that a run started, directly or not, and how to end some or all of them and no other."""
 
 import contextlib
-import ctypes
-import sys
-from collections.abc import Callable, Iterable
+import os
+from collections.abc import Callable, Iterable, Iterator
 
 import psutil
 
+from breaker.features.notify import NOTICE
 from breaker.session import RUN_LOG
+from breaker.system import processes
 
 PATIENCE_SECONDS = 5
-_PR_SET_CHILD_SUBREAPER = 36
 
 Processes = set[psutil.Process]
 """A `psutil.Process` is never confused with a later one of its id."""
@@ -26,8 +26,8 @@ class Family:
         self._has_strangers = bool(self._self.children())
         self._members: Processes = set()
         self._command = 0
-        if sys.platform == "linux":  # orphans become this process's children, even from their own sessions
-            ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, *map(ctypes.c_ulong, (1, 0, 0, 0)))
+        self._adopts = processes.adopt_orphans()
+        self._earlier_ids = set(psutil.pids())
 
     def begin_with(self, pid: int) -> None:
         self._command = pid
@@ -35,12 +35,12 @@ class Family:
             self._members.add(psutil.Process(pid))
 
     def living(self) -> Processes:
-        """Call it often: where orphans are not adopted, only those that were seen can be found."""
+        """Call it often: an orphan that is not adopted, and has cleared its variables, must be seen first."""
         if self._has_strangers:
             roots = {child for child in self._self.children() if self._run_log == _env(child).get(RUN_LOG)}
         else:
             roots = {self._self}
-        found = _with_descendants([*roots, *self._members]) - {self._self}
+        found = _with_descendants([*roots, *self._members, *self._strays()]) - {self._self}
         for process in found:
             # The command's exit status is for whoever started it.
             if process.pid != self._command and not is_alive(process):
@@ -62,13 +62,23 @@ class Family:
         roots = [each for each in orphans if session in _env(each).values()]
         return _with_descendants([*roots, *(each for each in members if each.pid == pid)]) & members
 
+    def _strays(self) -> Iterator[psutil.Process]:
+        """Where orphans are not adopted: the processes, new since the last look, that have the run's mark."""
+        if self._adopts:
+            return
+        earlier, self._earlier_ids = self._earlier_ids, set(psutil.pids())
+        for pid in self._earlier_ids - earlier:
+            with contextlib.suppress(psutil.Error):
+                if _env(process := psutil.Process(pid)).get(RUN_LOG) == self._run_log:
+                    yield process
+
 
 class Ending:
     """Asks processes to end, and in time kills what is left."""
 
     def __init__(self, find: Callable[[], Processes], now: float) -> None:
         self._find, self._began = find, now
-        self.left = set(find())
+        self.left = _without_notices(find())
         for process in self.left:
             with contextlib.suppress(psutil.Error):
                 process.terminate()
@@ -77,7 +87,7 @@ class Ending:
     def advance(self, now: float) -> bool:
         """Returns whether it is over. What is then `left` cannot be ended."""
         # What has started meanwhile is likely to be cleaning up, so it gets the same time.
-        self.left = set(filter(is_alive, _with_descendants(self.left) | self._find()))
+        self.left = _without_notices(filter(is_alive, _with_descendants(self.left) | self._find()))
         if now - self._began >= PATIENCE_SECONDS:
             for process in self.left:
                 with contextlib.suppress(psutil.Error):
@@ -91,6 +101,12 @@ def is_alive(process: psutil.Process | int) -> bool:
         return bool(process.is_running() and process.status() != psutil.STATUS_ZOMBIE)
     except psutil.Error:
         return False
+
+
+def _without_notices(found: Iterable[psutil.Process]) -> Processes:
+    """The notice of a halt is still on its way when the halted agent is ended."""
+    inherited = os.environ.get(NOTICE)  # a notice's command may itself have started this run
+    return {process for process in found if _env(process).get(NOTICE, inherited) == inherited}
 
 
 def _with_descendants(roots: Iterable[psutil.Process]) -> Processes:

@@ -1,5 +1,6 @@
 """Telling from a command line which harness it starts, and what `breaker run` needs of that one's adapter."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import takewhile
@@ -63,7 +64,7 @@ def recognise(command: list[str]) -> Launch | None:
         if "-c" in command[:start]:
             return None  # a line of code, and no script
     for harness, adapter in ADAPTERS.items():
-        if command and PurePath(command[start]).name in _spellings(adapter.PROGRAM):
+        if command and os.path.normcase(PurePath(command[start]).name) in _spellings(adapter.PROGRAM):
             return Launch(harness, command[start + 1 :])
     return None
 

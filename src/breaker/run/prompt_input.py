@@ -3,11 +3,11 @@
 import contextlib
 import itertools
 import os
-import signal
 import stat
-import sys
 import threading
 from collections.abc import Iterator
+
+from breaker.system import console
 
 _CHUNK_BYTES = 1 << 16
 
@@ -33,8 +33,7 @@ class RepeatedInput:
             os.close(reader)
 
     def _feed(self, pipe: int) -> None:
-        if sys.platform != "win32":  # the main thread waits for them, to learn who sent each
-            signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
+        console.deafen_thread()  # the main thread waits for signals, to learn who sent each
         with contextlib.suppress(OSError), open(pipe, "wb") as command:
             for chunk in itertools.takewhile(bool, map(self._chunk, itertools.count())):
                 command.write(chunk)

@@ -3,20 +3,17 @@
 import os
 import shlex
 import shutil
-import signal
 import sys
 from pathlib import Path
 
+from breaker import system
 from breaker.run import preflight
 from breaker.run.launches import ADAPTERS
 from breaker.run.outcome import NOT_FOUND, UNPROTECTED_STATUS, Unprotected
+from breaker.system import processes, programs
 
-_BIN, _REFUSAL = "bin", "refusal"
-# Both sh and Python read this, as a first line cannot name an interpreter with a space in its path.
-_SHIM = """#!/bin/sh
-'''exec' {python} -E "$0" "$@"
-'''
-import sys
+_BIN, _REFUSAL, _SCRIPT = "bin", "refusal", "shim.py"
+_CODE = """import sys
 sys.path = {path!a}
 from breaker.run.shims import main
 main(capped={capped})
@@ -26,11 +23,16 @@ main(capped={capped})
 def path_with_shims(run_folder: Path, capped: bool) -> str:
     """A harness that is not on the PATH gets none, so that a script can still test for it."""
     (folder := run_folder / _BIN).mkdir()
+    (run_folder / _SCRIPT).write_text(_CODE.format(path=sys.path, capped=capped))
     for adapter in ADAPTERS.values():
-        if shutil.which(adapter.PROGRAM):
-            shim = folder / adapter.PROGRAM
-            shim.write_text(_SHIM.format(python=shlex.quote(sys.executable), path=sys.path, capped=capped))
+        if shutil.which(name := adapter.PROGRAM):
+            shim = folder / name
+            words = shlex.join([sys.executable, "-E", str(run_folder / _SCRIPT), name])
+            shim.write_bytes(os.fsencode(f'#!/bin/sh\nexec {words} "$@"\n'))
             shim.chmod(0o700)
+            if system.WINDOWS:  # where the first serves Git Bash
+                batch = programs.batch_file(sys.executable, f'-E "%~dp0..\\{_SCRIPT}" {name}')
+                shim.with_suffix(".cmd").write_bytes(batch)
     return os.pathsep.join([str(folder), *os.get_exec_path()])
 
 
@@ -42,18 +44,18 @@ def refusal(run_folder: Path) -> str:
 
 def main(capped: bool) -> None:
     """Become the real program, which gets the PATH without the shims."""
-    shim = Path(sys.argv[0])
-    run_folder = shim.parents[1]
-    os.environ["PATH"] = os.pathsep.join(each for each in os.get_exec_path() if Path(each) != shim.parent)
+    script, name, *arguments = sys.argv
+    run_folder = Path(os.path.abspath(script)).parent
+    shims = run_folder / _BIN
+    os.environ["PATH"] = os.pathsep.join(each for each in os.get_exec_path() if Path(each) != shims)
     try:
-        command = preflight.protected([shim.name, *sys.argv[1:]], run_folder, capped, _tell)
-        signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # Python ignores it, and the program would inherit that
-        os.execvp(command[0], command)
+        command = preflight.protected([name, *arguments], run_folder, capped, _tell)
+        processes.become(programs.startable(command))
     except Unprotected as error:
         (run_folder / _REFUSAL).write_text(str(error))
         sys.exit(UNPROTECTED_STATUS)
     except OSError as error:
-        _tell(f"Cannot start '{shim.name}': {error.strerror}. Check the command and PATH.")
+        _tell(f"Cannot start '{name}': {error.strerror}. Check the command and PATH.")
         sys.exit(NOT_FOUND)
 
 

@@ -34,6 +34,7 @@ from breaker.run.outcome import (
 )
 from breaker.run.tally import Tally
 from breaker.session import RUN_LOG
+from breaker.system import console, programs
 
 Tell = Callable[[str], None]
 """Takes a line for the person."""
@@ -95,9 +96,9 @@ class Supervisor:
         began, env = time.time(), os.environ | self._env | (env or {})
         self.beats.seek(0, os.SEEK_END)  # an earlier round's last hooks do not speak for this one
         self.signals.unblock()
-        with terminal.settings_kept():
+        with console.settings_kept():
             try:
-                started = subprocess.Popen(command, env=env, stdin=stdin, close_fds=False)
+                started = subprocess.Popen(programs.startable(command), env=env, stdin=stdin, close_fds=False)
             except OSError as error:
                 reason = f"Cannot start '{quote(command[0])}': {error.strerror}. Check the command and PATH."
                 status = NOT_FOUND if isinstance(error, FileNotFoundError) else CANNOT_EXECUTE

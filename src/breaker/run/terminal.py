@@ -1,12 +1,10 @@
-"""Keeping out from between the agent and its caller: signals are passed on, and the terminal put back."""
+"""Keeping out from between the agent and its caller: signals and the exit status are passed on."""
 
-import contextlib
-import os
 import signal
 import sys
-import time
-from collections.abc import Iterator
 from typing import NoReturn, Self
+
+from breaker.system import console
 
 _NAMES = "SIGINT", "SIGQUIT", "SIGTERM", "SIGHUP", "SIGUSR1", "SIGUSR2", "SIGBREAK"
 _KILLED = 128
@@ -36,47 +34,23 @@ class Signals:
 
     def unblock(self) -> None:
         """Before a command starts, as it would inherit the mask that `wait` leaves."""
-        if sys.platform == "linux":
-            signal.pthread_sigmask(signal.SIG_UNBLOCK, self._heard)
+        console.release(self._heard)
 
     def wait(self, seconds: float) -> list[int]:
         """Sleep, and return the signals to pass on."""
-        if sys.platform == "linux":
-            signal.pthread_sigmask(signal.SIG_BLOCK, self._heard)
-            info = signal.sigtimedwait(self._heard, seconds)
-            if info and info.si_signo in self._heard:
-                # A code above 0 means that the kernel sent it, and not a process.
-                self._receive(info.si_signo, typed=info.si_code > 0)
-        else:
-            time.sleep(seconds)
+        if heard := console.wait_for_signal(self._heard, seconds):
+            self._receive(heard[0], typed=heard[1])
         pending, self._pending = self._pending, []
         return pending
 
     def _note(self, number: int, frame: object) -> None:
-        """The sender is unknown here. With a terminal, it is taken to be the keyboard."""
-        self._receive(number, typed=sys.platform != "linux" and any(map(os.isatty, (0, 1, 2))))
+        self._receive(number, typed=console.handlers_hear_keys())
 
     def _receive(self, number: int, *, typed: bool) -> None:
         if signal.Signals(number).name not in _FOR_THE_AGENT:
             self.interruption = self.interruption or number
         if not (typed and _is_key(number)):
             self._pending.append(number)
-
-
-@contextlib.contextmanager
-def settings_kept() -> Iterator[None]:
-    """An agent that is killed cannot take its terminal out of raw mode."""
-    if sys.platform == "win32" or not _in_foreground():
-        yield
-        return
-    import termios
-
-    saved = termios.tcgetattr(0)
-    try:
-        yield
-    finally:
-        if _in_foreground():  # from the background, this would stop the process
-            termios.tcsetattr(0, termios.TCSANOW, saved)
 
 
 def exit_as(status: int) -> NoReturn:
@@ -94,10 +68,3 @@ def shell_status(status: int) -> int:
 
 def _is_key(number: int) -> bool:
     return signal.Signals(number).name in _FROM_KEYS
-
-
-def _in_foreground() -> bool:
-    try:
-        return os.tcgetpgrp(0) == os.getpgrp()
-    except OSError:
-        return False

@@ -10,12 +10,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from breaker.store.paths import STATE
+from breaker.system import programs
 
 # Running anything changes these, also where no .gitignore says so.
 _BY_PRODUCTS = {STATE, ".git", ".hg", ".jj", ".svn", ".venv", "node_modules", "__pycache__", "nohup.out"}
 _BY_PRODUCT_ENDINGS = (".log", "_cache", ".cache")
 _MAX_HASHED_BYTES = 1 << 22
-_LIST = ("git", "-c", "core.fsmonitor=false", "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+_LIST = ("-c", "core.fsmonitor=false", "ls-files", "-z", "--cached", "--others", "--exclude-standard")
 _GIT_SECONDS = 60
 
 
@@ -70,7 +71,11 @@ def _names(folder: Path) -> list[str]:
     if os.path.exists(folder / ".git"):
         with contextlib.suppress(OSError, subprocess.SubprocessError):
             listed = subprocess.check_output(
-                _LIST, cwd=folder, stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL, timeout=_GIT_SECONDS
+                [programs.git(), *_LIST],
+                cwd=folder,
+                stdin=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                timeout=_GIT_SECONDS,
             )
             return [name for name in os.fsdecode(listed).split("\0") if name.strip("./")]
     try:

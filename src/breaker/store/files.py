@@ -2,21 +2,16 @@
 
 import os
 import stat
-import sys
 from collections.abc import Iterator
 from io import FileIO
 from pathlib import Path
 
 from breaker.errors import BreakerError
 from breaker.store.paths import is_users, state_folder
+from breaker.system import disk
 
 _GITIGNORE = b"*\n!config.json\n"
 _BLOCK = 1 << 16
-
-if sys.platform == "win32":
-    _FLAGS = os.O_BINARY
-else:
-    _FLAGS = os.O_NOFOLLOW | os.O_NONBLOCK
 
 
 def locate(project: Path, subfolder: str = "") -> Path:
@@ -45,7 +40,7 @@ def prepare(project: Path, subfolder: str = "") -> Path:
 def open_file(path: Path, flags: int) -> FileIO:
     if path.is_symlink():
         raise _linked(path)
-    descriptor = os.open(path, flags | _FLAGS, 0o600)
+    descriptor = disk.when_free(lambda: os.open(path, flags | disk.OPEN_FLAGS, 0o600))
     if not stat.S_ISREG(os.fstat(descriptor).st_mode):
         os.close(descriptor)
         raise BreakerError(f"{path} is not an ordinary file. Move it out of the way.")
@@ -69,7 +64,7 @@ def replace(path: Path, data: bytes) -> None:
     try:
         with open_file(draft, os.O_RDWR | os.O_CREAT | os.O_EXCL) as file:
             write_all(file, data)
-        os.replace(draft, path)
+        disk.when_free(lambda: os.replace(draft, path))
     except OSError as error:
         # Under the draft's random name, the same failure would be news every time.
         raise OSError(error.errno, error.strerror, str(path)) from None
@@ -84,11 +79,12 @@ def open_log(path: Path) -> FileIO:
 
 def append(log: FileIO, lines: bytes) -> int:
     """Add lines in one write, on a line of their own even after a torn one. Returns the bytes written."""
-    if size := log.seek(0, os.SEEK_END):
-        log.seek(size - 1)
-        if log.read(1) != b"\n":
-            lines = b"\n" + lines
-    write_all(log, lines)
+    with disk.appending(log):
+        if size := log.seek(0, os.SEEK_END):
+            log.seek(size - 1)
+            if log.read(1) != b"\n":
+                lines = b"\n" + lines
+        write_all(log, lines)
     return len(lines)
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from breaker.model.hashes import digest
 from breaker.store.paths import find_checkout, git_folder
+from breaker.system import programs
 
 
 def tracks(path: Path) -> bool:
@@ -29,8 +30,8 @@ def state(folder: Path) -> str:
 
 def _ask(folder: Path, *arguments: str) -> str:
     """Empty also where there is no git, or no repository."""
-    command = ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", *arguments]
     try:
+        command = [programs.git(), "--no-optional-locks", "-c", "core.fsmonitor=false", *arguments]
         done = subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, timeout=2)
     except OSError, subprocess.TimeoutExpired:
         return ""

@@ -2,12 +2,13 @@
 
 import os
 import re
-import shlex
 from dataclasses import replace
 from pathlib import Path
 
+from breaker import system
 from breaker.engine import messages
 from breaker.model.incidents import Scope
+from breaker.system import programs
 from breaker.views.layout import Line
 
 _RESUME = {
@@ -45,10 +46,12 @@ def resume(harness: str, session: str, folder: str) -> str:
 
 def argument(text: str) -> str:
     """An id or a path comes from a file that an agent can write."""
-    return shlex.quote(text)
+    return programs.quote(text)
 
 
 def _cd(folder: Path) -> str:
+    if system.WINDOWS:  # its own PowerShell has no &&
+        return f"cd {argument(str(folder))}; "
     if folder.is_relative_to(Path.home()):
         return f"cd ~/{argument(str(folder.relative_to(Path.home())))} && "
     return f"cd {argument(str(folder))} && "

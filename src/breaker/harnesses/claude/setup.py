@@ -1,10 +1,10 @@
 """Where Claude Code keeps its hooks, which ones breaker needs, and what keeps them from running."""
 
 import os
-import sys
 from pathlib import Path
 from typing import ClassVar
 
+from breaker import system
 from breaker.harnesses.command import NOT_IN_POWERSHELL, at_session_start, grouped
 from breaker.harnesses.setup_protocol import (
     MAKE_FAILED,
@@ -144,8 +144,13 @@ def user_folder() -> Path:
 
 def _managed_files() -> list[Path]:
     """Strongest first."""
-    folders = {"darwin": "/Library/Application Support/ClaudeCode", "win32": "C:/Program Files/ClaudeCode"}
-    folder = Path(folders.get(sys.platform, "/etc/claude-code"))
+    folder = Path(
+        system.choose(
+            linux="/etc/claude-code",
+            macos="/Library/Application Support/ClaudeCode",
+            windows="C:/Program Files/ClaudeCode",
+        )
+    )
     return [*sorted(folder.glob("managed-settings.d/*.json"), reverse=True), folder / "managed-settings.json"]
 
 

@@ -3,7 +3,9 @@
 import os
 from pathlib import Path
 
-SYSTEM_FOLDER = Path("/etc/codex")
+from breaker import system
+
+SYSTEM_FOLDER = Path(system.choose(linux="/etc/codex", windows="C:/ProgramData/OpenAI/Codex"))
 
 
 def own_folder(project: Path | None) -> Path:

@@ -6,6 +6,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+from breaker import system
 from breaker.harnesses.codex import trust
 from breaker.harnesses.launcher import Launcher
 from breaker.harnesses.setup_protocol import Json, Slot
@@ -13,7 +14,7 @@ from breaker.harnesses.setup_protocol import Json, Slot
 _HEADLESS = {"exec", "e", "review"}
 _ELSEWHERE = {"--cloud", "--remote"}
 # The name under which Codex files the hooks that come from its command line.
-_SOURCE = "/<session-flags>/config.toml"
+_SOURCE = system.choose(linux="/<session-flags>/config.toml", windows=r"C:\<session-flags>\config.toml")
 
 
 class CodexLauncher(Launcher):
