@@ -48,9 +48,9 @@ class Night:
         healthy.send("SessionEnd", reason="other")
         self.spender = self.begin(self.api, OVER_BUDGET, "Move the invoices to the new tax tables.")
         self.work(self.spender, 8, output_tokens=40_000)
-        for id in CODEX:
-            past_codex(self.docs, id, 40_000, 60_000, at=cli.now)
-            self.codex(self.docs, id)
+        for worktree, id in zip((self.docs, self.search), CODEX, strict=True):
+            past_codex(worktree, id, 40_000, 60_000, at=cli.now)
+            self.codex(worktree, id)
         past = PastClaude(machine, UNWATCHED, machine.home / "notes", at=cli.now)
         past.prompt("Sort these notes by date, please.").bash(input=90_000)
         cli.now = START - 1200

@@ -20,13 +20,6 @@ def night(cli):
     return Night(cli)
 
 
-def bare(cli, monkeypatch):
-    with monkeypatch.context() as patch:
-        patch.setenv("FORCE_COLOR", "1")
-        patch.setenv("NO_COLOR", "1")
-        return cli()
-
-
 def type_in(cli, monkeypatch, command):
     """As a shell would run it."""
     with monkeypatch.context() as patch:
@@ -45,7 +38,7 @@ def hint(screen, start):
 @pytest.mark.parametrize("columns", [80, 160])
 def test_one_screen(night, cli, monkeypatch, snapshot, columns):
     monkeypatch.setenv("COLUMNS", str(columns))
-    screen = bare(cli, monkeypatch)
+    screen = cli.terminal()
     assert screen == snapshot
     assert max(map(cell_len, screen.splitlines())) <= columns
 
@@ -146,9 +139,53 @@ def test_the_plans_use_or_that_it_cannot_be_read(night, cli, machine):
     plan.save("codex", PlanUsed(at=cli.now, windows=[PlanWindow(300, 42, cli.now + 3600)]))
     for screen in cli.flat(), cli.flat("status"):
         assert "codex: 42% of the 5-hour limit, resets Mar 01 10:30 (cap 80%)" in screen
-        assert "cannot be read on claude" in screen
+        assert "no reading from claude, so the cap of 80% does not hold there" in screen
     windows = json.loads(cli("status", "--json"))["plan"]["windows"]
     assert (windows["claude"], windows["codex"][0]["percent"]) == (None, 42)
+
+
+def test_status_says_where_the_plan_cannot_be_read_also_with_no_cap(night, cli):
+    assert "no reading from claude or codex. A subscription's use can be read only" in cli.flat("status")
+    assert "no reading" not in cli()
+
+
+def test_the_days_cap_is_shown_as_it_is_now(night, cli, machine):
+    machine.configure_user(budget={"dayUsd": 9})
+    assert "calls are denied until" in cli.flat() and "Needs you (3)" in cli()
+    assert night.begin(night.docs, "refused", "Describe the new importer in the manual.").bash("ls").halted
+    assert "stopped by the day's cap. To raise it" in cli.flat()
+    assert "it is still over budget" in cli.flat("reset", ASKING)
+    cli.now += 20 * 3600
+    assert "stopped by the day's cap. That limit no longer stops it" in cli.flat()
+    assert "still holds" not in cli.flat("status", "--session", "refused")
+
+
+@pytest.mark.parametrize(("last_loops", "expected"), [(True, "Needs you (1)"), (False, "Nothing needs you")])
+def test_the_rounds_of_a_run_are_one_story_in_a_project_that_only_warns(
+    cli, monkeypatch, last_loops, expected
+):
+    with monkeypatch.context() as patch:
+        patch.setenv("BREAKER_RUN_LOG", str(cli.machine.root / "run.log"))
+        patch.setenv("BREAKER_RUN_MODE", "brake")
+        for name, loops in ("one", True), ("two", True), ("three", last_loops):
+            cli.now += 60
+            agent = cli.session(f"round-{name}", "Fix it")
+            agent.spend(output_tokens=50_000)
+            assert loop(agent, 6 if loops else 1).halted == loops
+            agent.send("SessionEnd", reason="other")
+    screen = cli()
+    assert expected in screen and "3 sessions in 1 project" in screen and "round-two" not in screen
+    assert re.search(r"round-three .*\$3\.00.*\s+last of 3", screen)
+
+
+def test_sessions_that_share_a_prompt_at_the_same_time_stay_apart(cli, machine):
+    machine.configure(preset="unattended")
+    first, second = cli.session(FIRST), cli.session(SECOND)
+    cli.now += 60
+    loop(first)
+    cli.now += 60
+    second.bash("ls")
+    assert "Needs you (1)" in cli() and SECOND[:8] in cli()
 
 
 def test_the_report_says_what_failed(night, cli, machine):

@@ -32,7 +32,7 @@ class Screens:
         with self._monkeypatch.context() as patch:
             patch.setenv("FORCE_COLOR", "1")
             patch.setenv("NO_COLOR", "1")
-            return self(*args, *["--once"] * (args[0] == "watch"))
+            return self(*args, *["--once"] * ("watch" in args[:1]))
 
     def stable(self, *args):
         """The same on any machine. The project's path may be wrapped, so its row is left out."""

@@ -1,5 +1,6 @@
 """A session as it stands, from its checkpoint and the end of its journal."""
 
+import math
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -86,7 +87,7 @@ def lately(
     project: Path, config: Config, now: float, seconds: float = _LONGEST_CALL_SECONDS
 ) -> Iterator[Glance]:
     """The latest sessions whose journals were written in that time, newest first and one at a time."""
-    for path in journal.paths(project)[:_JOURNALS_LOOKED_AT]:
+    for path in journal.paths(project, _JOURNALS_LOOKED_AT):
         with suppress(FileNotFoundError):  # pruned meanwhile
             if now - path.stat().st_mtime > seconds:
                 return
@@ -94,8 +95,8 @@ def lately(
                 yield seen
 
 
-def latest(journals: list[Path], config: Config) -> Glance | None:
-    return next(filter(None, (glance(path, config) for path in journals)), None)
+def latest(project: Path, config: Config) -> Glance | None:
+    return next(lately(project, config, 0, math.inf), None)
 
 
 def _tail(path: Path) -> Iterator[events.Event]:

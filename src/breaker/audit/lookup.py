@@ -85,8 +85,11 @@ def header(path: Path) -> Opened | None:
 
 def sessions(project: Path, prefix: str = "") -> list[Opened]:
     """The project's sessions whose ids start so, the one active last first."""
-    named = ((path, _id_in(path.name)) for path in journal.paths(project))
-    headers = (header(path) for path, id in named if id.startswith(prefix) or len(id) == _HASHED_CHARS)
+
+    def may_fit(file_name: str) -> bool:
+        return (id := _id_in(file_name)).startswith(prefix) or len(id) == _HASHED_CHARS
+
+    headers = map(header, journal.paths(project, named=may_fit))
     return [opened for opened in headers if opened and opened.session.startswith(prefix)]
 
 

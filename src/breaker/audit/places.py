@@ -19,6 +19,8 @@ class Place(NamedTuple):
     """Known only of a session that breaker watched."""
     folder: str = ""
     """Where the harness was started."""
+    run: str = ""
+    """Which `breaker run` started it, if one did."""
 
 
 class Places:
@@ -26,23 +28,31 @@ class Places:
 
     def __init__(self, ids: Iterable[str]) -> None:
         self._entries: dict[tuple[str, str], roster.Entry] = {}
-        self._checkouts: dict[str, tuple[Path, Path]] = {}
-        wanted = set(ids)
+        self._folders: dict[str, Place] = {}
         with suppress(BreakerError, OSError):  # the folders still tell most of it
-            self._entries = {(e.harness, e.id): e for e in reversed(roster.since(0)) if e.id in wanted}
+            self._entries = {(entry.harness, entry.id): entry for entry in roster.entries(set(ids))}
 
     def of(self, harness: str, session: str, folder: str | Path) -> Place:
-        entry = self._entries.get((harness, session))
-        folder = str(entry.folder if entry else folder)
-        if not Path(folder).is_absolute() or "\0" in folder:
-            return Place(folder=folder)
-        if folder not in self._checkouts:
-            checkout = find_checkout(folder) if os.path.isdir(folder) else Path(folder)
-            self._checkouts[folder] = checkout, main_checkout(checkout)
-        checkout, project = self._checkouts[folder]
-        project = entry.project if entry else project  # a worktree that is gone no longer names it
-        worktree = "" if checkout == project else str(checkout)
-        return Place(str(project), worktree, entry.branch if entry else "", folder)
+        if not (entry := self._entries.get((harness, session))):
+            return self._of_folder(str(folder))
+        # A worktree that is gone no longer names its project.
+        found = self._of_folder(entry.folder)
+        checkout = found.worktree or found.project
+        worktree = "" if checkout == entry.project else checkout
+        return Place(entry.project, worktree, entry.branch, entry.folder, entry.run)
+
+    def _of_folder(self, folder: str) -> Place:
+        if folder not in self._folders:
+            self._folders[folder] = _place_of(folder)
+        return self._folders[folder]
+
+
+def _place_of(folder: str) -> Place:
+    if not os.path.isabs(folder) or "\0" in folder:
+        return Place(folder=folder)
+    checkout = find_checkout(folder) if os.path.isdir(folder) else Path(folder)
+    project = main_checkout(checkout)
+    return Place(str(project), "" if checkout == project else str(checkout), folder=folder)
 
 
 def every_project(current: Path) -> list[Path]:

@@ -45,8 +45,8 @@ class Caller:
 
     def recorded_session(self) -> str | None:
         """The caller's own session, if it has a journal."""
-        known = (opened.session for opened in lookup.sessions(self.project))
-        return self.session if self.session and self.session in known else None
+        known = lookup.sessions(self.project, self.session) if self.session else []
+        return next((opened.session for opened in known if opened.session == self.session), None)
 
 
 @dataclass(frozen=True)
@@ -109,11 +109,11 @@ def parameters(run: Run) -> list[Parameter]:
 
 def complete_session(incomplete: str) -> list[str]:
     try:
-        ids = [opened.session for opened in lookup.sessions(find_project(Path.cwd()))]
+        ids = [opened.session for opened in lookup.sessions(find_project(Path.cwd()), incomplete)]
     except BreakerError, OSError:
         return []
     # A shell pastes these into its command line, and a journal can come with a cloned repo.
-    return [each for each in ids if each.startswith(incomplete) and each.replace("-", "").isalnum()]
+    return [each for each in ids if each.replace("-", "").isalnum()]
 
 
 def chosen_harnesses(typed: list[str], known: Sequence[str] = harnesses.NAMES) -> list[str]:

@@ -8,17 +8,18 @@ from breaker.audit import glance
 from breaker.audit.lookup import find_session, project_with, short_ids
 from breaker.commands.command import Command, Panel
 from breaker.commands.parameters import Argument, Caller, Session, complete_session
+from breaker.engine.messages import way_on
 from breaker.errors import BreakerError
 from breaker.model.config import Config
 from breaker.model.wording import quote
-from breaker.store import journal, limits
+from breaker.store import journal, limits, roster
 from breaker.views.layout import (
     Block,
     Line,
+    Tone,
 )
-from breaker.views.watching.session import is_stopped
+from breaker.views.watching.session import SHARED_SCOPES, State, circuit_of, has_tripped
 
-_DAY = 86400
 _NAMED = 10
 _ID = Argument(
     "ID", "The session. By default the one that has tripped, else the latest.", complete=complete_session
@@ -52,21 +53,29 @@ def reset(
         return
     live.reset(project, harness, session_id, now)
     yield Line(f"Reset {quote(f'{harness} session {session_id}')}.")
-    yield Line("Its trips are cleared and its budgets start again. Send the agent a prompt to go on.")
+    yield from _what_next(project, harness, session_id, now)
+
+
+def _what_next(project: Path, harness: str, session_id: str, now: float) -> Iterator[Line]:
+    done, config = "Its trips are cleared and its budgets start again.", limits.load(project).config
+    seen = glance.glance(journal.path_of(project, harness, session_id), config)
+    found = seen and circuit_of(seen, config, now)
+    if found and found.state is State.HALTED and found.scope in SHARED_SCOPES:
+        yield Line(done)
+        yield Line(f"But it is still {found.line.text}", Tone.WARNING, remedy=way_on(found.scope))
+    else:
+        yield Line(f"{done} Send the agent a prompt to go on.")
 
 
 def _meant(project: Path, config: Config, now: float) -> glance.Glance | None:
     """The session that was stopped, else the latest. A wrong guess would give a runaway a new budget."""
-    stopped = list(
-        islice(
-            (seen for seen in glance.lately(project, config, now, _DAY) if is_stopped(seen, config)), _NAMED
-        )
-    )
+    recent = glance.lately(project, config, now, roster.DAY)
+    stopped = list(islice((seen for seen in recent if has_tripped(seen, config, now)), _NAMED))
     running = [seen for seen in stopped if seen.is_running(now)]
     if len(running) > 1:
         names = ", ".join(map(quote, short_ids((seen.id for seen in running), project).values()))
         raise BreakerError(f"Several running sessions have tripped: {names}. Name one: `breaker reset ID`.")
-    return next(iter(running + stopped), None) or glance.latest(journal.paths(project), config)
+    return next(iter(running + stopped), None) or glance.latest(project, config)
 
 
 COMMAND = Command(reset, Panel.STEER)

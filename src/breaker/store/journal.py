@@ -1,7 +1,9 @@
 """A session's append-only journal."""
 
+import heapq
 import os
-from collections.abc import Iterable, Iterator
+import sys
+from collections.abc import Callable, Iterable, Iterator
 from io import FileIO
 from pathlib import Path
 
@@ -36,13 +38,15 @@ def has_begun(project: Path, harness: str, session: str) -> bool:
     )
 
 
-def paths(project: Path) -> list[Path]:
-    """The project's journals, the one written last first."""
+def paths(project: Path, most: int = sys.maxsize, named: Callable[[str], bool] = bool) -> list[Path]:
+    """The project's journals whose file names pass `named`, the one written last first."""
     if not (folder := files.locate(project, FOLDER)).is_dir():
         return []
-    entries = [entry for entry in os.scandir(folder) if entry.name.endswith(SUFFIX)]
-    entries.sort(key=lambda entry: -entry.stat(follow_symlinks=False).st_mtime_ns)
-    return [Path(entry.path) for entry in entries if entry.is_file(follow_symlinks=False)]
+    with os.scandir(folder) as entries:
+        wanted = (each for each in entries if each.name.endswith(SUFFIX) and named(each.name))
+        plain = (each for each in wanted if each.is_file(follow_symlinks=False))
+        latest = heapq.nlargest(most, plain, key=lambda each: each.stat(follow_symlinks=False).st_mtime_ns)
+    return [folder / each.name for each in latest]
 
 
 def read(path: Path, start: int = 0) -> Iterator[Event]:

@@ -1,7 +1,8 @@
 """Every watched session of the user's, over all projects: where it belongs, and what all of them spend."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import batched
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,17 +10,18 @@ from breaker.model.request import Request
 from breaker.store import git, user_store
 
 DAY = 86400
+_IDS_PER_QUERY = 900
 
 
 class Entry(NamedTuple):
     harness: str
     id: str
-    project: Path
-    folder: Path
+    project: str
+    folder: str
     """Where it was started, such as in a worktree."""
     branch: str
-    updated: float
-    """To within a few minutes."""
+    run: str
+    """The same for all sessions of one `breaker run`, and otherwise empty."""
 
 
 class Charge(NamedTuple):
@@ -47,17 +49,16 @@ def project_of(request: Request) -> Path | None:
     return Path(os.fsdecode(rows[0][0])) if rows else None
 
 
-def since(at: float) -> list[Entry]:
-    """The one active last first."""
-    rows = user_store.query(
-        "SELECT harness, id, project, folder, branch, updated FROM sessions WHERE updated >= ? "
-        "ORDER BY updated DESC",
-        at,
-    )
-    return [
-        Entry(harness, _text(id), Path(os.fsdecode(project)), Path(_text(folder)), branch, updated)
-        for harness, id, project, folder, branch, updated in rows
-    ]
+def entries(ids: Iterable[str]) -> Iterator[Entry]:
+    """Of the sessions with these ids. Of one session's, the latest comes last."""
+    for some in batched(ids, _IDS_PER_QUERY, strict=False):
+        rows = user_store.query(
+            "SELECT harness, id, project, folder, branch, run FROM sessions "
+            f"WHERE id IN ({', '.join('?' * len(some))}) ORDER BY updated",
+            *map(_bytes, some),
+        )
+        for harness, id, project, folder, branch, run in rows:
+            yield Entry(harness, _text(id), os.fsdecode(project), _text(folder), branch, _text(run))
 
 
 def projects() -> list[Path]:

@@ -1,11 +1,14 @@
 """What `breaker` alone says: what the last day cost, what needs a decision, then the rest."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from breaker.audit.failures import failing_line
 from breaker.audit.glance import Activity
+from breaker.audit.incidents import Logged
 from breaker.errors import BreakerError
+from breaker.model.incidents import Scope
 from breaker.model.wording import count, cut, dollars, quote
 from breaker.views import hints, places
 from breaker.views.incidents import detector_name
@@ -13,7 +16,7 @@ from breaker.views.layout import Block, Cells, Fields, Line, Row, Span, Table, T
 from breaker.views.morning_data import Night, Recent
 from breaker.views.times import ago
 from breaker.views.watching import caps
-from breaker.views.watching.session import State
+from breaker.views.watching.session import SHARED_SCOPES, State
 
 _IN_FULL = 3
 """Halts beyond these get a row each."""
@@ -21,8 +24,8 @@ _ROWS = 10
 _FEWEST_ROWS = 4
 _ID_WIDTH = 18
 _INDENT = "  "
+_CAPS = {Scope.DAY: "the day's cap", Scope.PLAN: "the cap on the plan's use"}
 _STATES = {
-    State.HALTED: Span("halted", Tone.BAD),
     State.OVER_BUDGET: Span("over budget", Tone.WARNING),
     State.PAUSED: Span("paused", Tone.WARNING),
 }
@@ -30,10 +33,10 @@ _STATES = {
 
 def screen(night: Night, width: int) -> Iterator[Block]:
     sessions = night.sessions
-    yield Line(_totals(sessions), Tone.STRONG)
+    yield Line(_totals(_unfolded(sessions)), Tone.STRONG)
     if night.is_installed:
         yield Fields(_caps(night))
-    waiting = sorted((each for each in sessions if each.needs_person), key=lambda each: not each.is_halted)
+    waiting = sorted((each for each in sessions if each.needs_person), key=lambda each: not each.stopped_by)
     if number := len(waiting) + len(night.faults):
         yield from heading(f"Needs you ({number:,})")
         for index, recent in enumerate(waiting[:_IN_FULL]):
@@ -48,6 +51,10 @@ def screen(night: Night, width: int) -> Iterator[Block]:
         yield from heading("The rest") if number else [Line()]
         yield from _table(rest, max(_ROWS - 3 * number, _FEWEST_ROWS), width)
     yield from (Line(), Line(_next(night), Tone.QUIET))
+
+
+def _unfolded(sessions: list[Recent]) -> list[Recent]:
+    return [each for last in sessions for each in last.series]
 
 
 def _totals(sessions: list[Recent]) -> str:
@@ -66,7 +73,7 @@ def _caps(night: Night) -> list[Line]:
         lines = caps.describe(night.config, night.now, in_use)
     except BreakerError as error:
         return [Line(str(error), Tone.BAD, "Day")]
-    if usd := sum(each.usd for each in night.sessions if not each.summary.watched):
+    if usd := sum(each.usd for each in _unfolded(night.sessions) if not each.summary.watched):
         lines.insert(1, Line(f"and {dollars(usd)} in unwatched ones, which no cap counts", Tone.QUIET))
     return lines
 
@@ -74,33 +81,36 @@ def _caps(night: Night) -> list[Line]:
 def _decision(recent: Recent, night: Night) -> Iterator[Block]:
     summary, logged = recent.summary, recent.logged_halt()
     when = ago(logged.at if logged else summary.ended, night.now)
-    what = "halted" if recent.is_halted else "unreadable, active" if recent.trouble else "asked permission"
+    what = "halted" if recent.stopped_by else "unreadable, active" if recent.trouble else "asked permission"
     about = " · ".join(filter(None, (places.label(recent.place), _cost(recent).strip("-"))))
-    yield Row(
-        [
-            _name(recent),
-            Span(f"  {what} {when}", Tone.BAD if recent.is_halted else Tone.WARNING),
-            Span(f" · {about}"),
-        ]
-    )
-    if summary.goal:
-        yield Row([Span(_INDENT + summary.goal, Tone.QUIET)])
+    tone = Tone.BAD if recent.stopped_by else Tone.WARNING
+    yield Row([_name(recent), Span(f"  {what} {when}", tone), Span(f" · {about}")])
+    if task := _task(recent):
+        yield Row([Span(_INDENT + task, Tone.QUIET)])
     if recent.trouble:
         yield Line(recent.trouble, label=_INDENT)
-    elif recent.circuit and recent.circuit.scope and recent.project:
-        fact = (
-            f"{detector_name(logged.detector)}: {quote(logged.fact, 300)}"
-            if logged
-            else recent.circuit.line.text
-        )
-        yield Line(fact, label=_INDENT)
-        if logged and (line := failing_line(logged, recent.transcripts)):
-            yield Line(f"> {line}", Tone.WARNING, _INDENT)
-        yield Line(hints.way_on(recent.circuit.scope, recent.name), label=_INDENT)
-        if command := hints.resume(summary.harness, summary.session, recent.place.folder):
-            yield Line(command, Tone.ACCENT, _INDENT)
+    elif recent.stopped_by:
+        yield from (replace(line, label=_INDENT) for line in _halt(recent, recent.stopped_by, logged))
     else:
         yield Line(f"Answer it where {summary.harness} is running.", label=_INDENT)
+
+
+def _halt(recent: Recent, scope: Scope, logged: Logged | None) -> Iterator[Line]:
+    holds = bool(recent.circuit and recent.circuit.state is State.HALTED)
+    if scope in _CAPS:  # what was logged tells of a time that has passed
+        yield Line(f"It was stopped by {_CAPS[scope]}.")
+    elif logged:
+        yield Line(f"{detector_name(logged.detector)}: {quote(logged.fact, 300)}")
+        if line := failing_line(logged, recent.known.transcripts):
+            yield Line(f"> {line}", Tone.WARNING)
+    elif recent.circuit:
+        yield Line(recent.circuit.line.text)
+    if holds or scope in (Scope.LOOP, Scope.RESTARTS, Scope.RUN):
+        yield Line(hints.way_on(scope, recent.name))
+    else:
+        yield Line("That limit no longer stops it, so a new prompt goes on.")
+    if command := hints.resume(recent.summary.harness, recent.summary.session, recent.place.folder):
+        yield Line(command, Tone.ACCENT)
 
 
 def _fault(project: Path, found: list[str], night: Night) -> Line:
@@ -110,7 +120,7 @@ def _fault(project: Path, found: list[str], night: Night) -> Line:
 
 def _rank(recent: Recent) -> tuple[bool, bool, float]:
     """What is still spending, then what had trouble, then the dearest."""
-    return recent.activity is not Activity.WORKING, not recent.summary.incidents, -recent.usd
+    return recent.activity is not Activity.WORKING, not _incidents(recent), -_usd([recent])
 
 
 def _table(sessions: list[Recent], most: int, width: int) -> Iterator[Block]:
@@ -121,15 +131,17 @@ def _table(sessions: list[Recent], most: int, width: int) -> Iterator[Block]:
             _state(each),
             Span(_cost(each), Tone.STRONG),
             cut(places.label(each.place), width // 3),
-            Span(each.summary.goal, Tone.QUIET),
+            Span(_task(each), Tone.QUIET),
         ]
         for each in shown
     ]
     if rows:
         yield Table(rows, flexible=4, right=[2])
     if hidden := sessions[len(shown) :]:
-        usd = dollars(sum(each.usd for each in hidden))
-        yield Line(f"and {len(hidden):,} more, {usd}: `breaker sessions --all --since 24h`", Tone.QUIET)
+        usd = dollars(_usd(hidden))
+        yield Line(
+            f"and {len(_unfolded(hidden)):,} more, {usd}: `breaker sessions --all --since 24h`", Tone.QUIET
+        )
 
 
 def _name(recent: Recent) -> Span:
@@ -137,22 +149,37 @@ def _name(recent: Recent) -> Span:
 
 
 def _cost(recent: Recent) -> str:
-    summary = recent.summary
-    if summary.total.usd is None:
-        return "?" if summary.spend else "-"
-    return dollars(recent.usd) + "+" * bool(summary.unpriced)
+    summaries = [each.summary for each in recent.series]
+    if all(summary.total.usd is None for summary in summaries):
+        return "?" if any(summary.spend for summary in summaries) else "-"
+    return dollars(_usd([recent])) + "+" * any(summary.unpriced for summary in summaries)
+
+
+def _usd(sessions: list[Recent]) -> float:
+    return sum(each.usd for each in _unfolded(sessions))
+
+
+def _incidents(recent: Recent) -> int:
+    return sum(number for each in recent.series for number in each.summary.incidents.values())
+
+
+def _task(recent: Recent) -> str:
+    series = f"last of {len(recent.series):,}" * bool(recent.earlier)
+    return ": ".join(filter(None, (series, recent.summary.goal)))
 
 
 def _state(recent: Recent) -> Span:
     summary = recent.summary
     if not summary.watched:
         return Span("unwatched", Tone.QUIET)
-    if recent.circuit and recent.circuit.state in _STATES:
+    if recent.stopped_by:
+        return Span("halted", Tone.BAD)
+    if recent.circuit and recent.circuit.state in _STATES and recent.circuit.scope not in SHARED_SCOPES:
         return _STATES[recent.circuit.state]
     if recent.activity in (Activity.WORKING, Activity.ASKING):
         text = "working" if recent.activity is Activity.WORKING else "asking"
         return Span(f"{text}, tripped", Tone.WARNING) if summary.incidents else Span(text, Tone.GOOD)
-    if number := sum(summary.incidents.values()):
+    if number := _incidents(recent):
         return Span("was halted" if summary.halted else count(number, "incident"), Tone.WARNING)
     return Span("idle" if recent.activity else "ended")
 

@@ -14,48 +14,61 @@ from breaker.audit.transcribed import Progress
 from breaker.errors import BreakerError
 from breaker.model.config import Config
 from breaker.model.events import Incident
+from breaker.model.incidents import Scope
 from breaker.spend.summary import Summary
 from breaker.store import limits, pause
+from breaker.store.roster import DAY
 from breaker.views.audits.sessions import places_of
 from breaker.views.watching import session, status
 from breaker.views.watching.session import Circuit, State
 
-DAY = 86400
+_LATEST = 50
+"""Beyond so many sessions, only those that were halted have their state read."""
 
 
 @dataclass(kw_only=True)
 class Recent:
-    summary: Summary
+    known: Known
     name: str
     """Its short id."""
     place: Place
-    project: Path | None
-    transcripts: list[str]
     usd: float
     """Of the last 24 hours."""
     activity: Activity | None = None
     """None unless breaker sees it running."""
     circuit: Circuit | None = None
     halt: Incident | None = None
+    """The one that it has not gone on from. It may no longer hold."""
+    earlier: list[Recent] = field(default_factory=list)
+    """The sessions that it took over from: earlier rounds, or runs of the same prompt."""
     trouble: str = ""
     """Why its journal cannot be read."""
 
     @property
-    def is_halted(self) -> bool:
-        return self.circuit is not None and self.circuit.state is State.HALTED
+    def summary(self) -> Summary:
+        return self.known.summary
+
+    @property
+    def series(self) -> list[Recent]:
+        return [self, *self.earlier]
+
+    @property
+    def stopped_by(self) -> Scope | None:
+        """A cap that all share is no matter of this session's, unless it cut it short."""
+        holding = self.circuit.scope if self.circuit and self.circuit.state is State.HALTED else None
+        if self.halt:
+            return holding or self.halt.scope
+        return None if holding in session.SHARED_SCOPES else holding
 
     @property
     def needs_person(self) -> bool:
-        return self.is_halted or self.activity is Activity.ASKING or bool(self.trouble)
+        return bool(self.stopped_by or self.activity is Activity.ASKING or self.trouble)
 
     def logged_halt(self) -> incidents.Logged | None:
         """A journal holds no text, so what failed is in the incident log."""
         with suppress(BreakerError, OSError):
-            return (
-                incidents.last_halt(self.project, self.summary.session)
-                if self.project and self.halt
-                else None
-            )
+            if self.known.project and self.halt:
+                return incidents.last_halt(self.known.project, self.summary.session)
         return None
 
 
@@ -66,7 +79,7 @@ class Night:
     config: Config
     now: float
     sessions: list[Recent]
-    """The one active last first."""
+    """The last of each series, the one active last first."""
     has_history: bool
     is_installed: bool
     """breaker has watched some session."""
@@ -78,22 +91,19 @@ def gather(current: Path, now: float, progress: Progress = lambda done, total: N
     every, limits_of = known_sessions(current, everywhere=True, progress=progress), cache(limits.load)
     chosen = [known for known in reversed(every) if known.summary.ended >= now - DAY]
     names = short_ids(known.summary.session for known in every)
-    sessions = []
-    for known, place in zip(chosen, places_of(chosen), strict=True):
-        summary = known.summary
-        usd = summary.usd_since(now - DAY)
-        sessions.append(
-            Recent(
-                summary=summary,
-                name=names[summary.session],
-                place=place,
-                project=known.project,
-                transcripts=list(known.transcripts),
-                usd=usd,
-            )
+    sessions = [
+        Recent(
+            known=known,
+            name=names[known.summary.session],
+            place=place,
+            usd=known.summary.usd_since(now - DAY),
         )
-        if known.project:
-            _add_state(sessions[-1], known, limits_of(known.project).config, now)
+        for known, place in zip(chosen, places_of(chosen), strict=True)
+    ]
+    sessions = _in_series(sessions)
+    for index, recent in enumerate(sessions):
+        if (index < _LATEST or recent.summary.halted) and (project := recent.known.project):
+            _add_state(recent, limits_of(project).config, now)
     used = {known.project for known in chosen}
     faults = {
         project: _faults(project, limits_of(project), now, project in used or project == current)
@@ -110,9 +120,27 @@ def gather(current: Path, now: float, progress: Progress = lambda done, total: N
     )
 
 
-def _add_state(recent: Recent, known: Known, config: Config, now: float) -> None:
+def _in_series(sessions: list[Recent]) -> list[Recent]:
+    """Those that are left when each is folded into the session that took over from it."""
+    heirs: dict[tuple[str, str], Recent] = {}
+    left = []
+    for recent in sessions:
+        place, summary = recent.place, recent.summary
+        was_refused = summary.halted and not summary.calls
+        marks = [(place.folder, mark) for mark in (place.run, summary.goal, "refused" * was_refused) if mark]
+        heir = next((heirs[mark] for mark in marks if mark in heirs), None)
+        if heir and summary.ended <= heir.summary.started and summary.watched == heir.summary.watched:
+            heir.earlier.append(recent)
+        else:
+            left.append(heir := recent)
+        for mark in marks:
+            heirs.setdefault(mark, heir)
+    return left
+
+
+def _add_state(recent: Recent, config: Config, now: float) -> None:
     try:
-        if known.journal and (seen := glance.glance(known.journal, config)):
+        if (path := recent.known.journal) and (seen := glance.glance(path, config)):
             recent.activity = seen.activity if seen.is_running(now) else None
             recent.circuit, recent.halt = session.circuit_of(seen, config, now), seen.state.halt
     except (BreakerError, OSError) as error:

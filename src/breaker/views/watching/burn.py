@@ -19,12 +19,13 @@ def burn(state: Session, config: Config) -> list[Line]:
         lines = [
             *_dollar_lines(state, config),
             _gauge(ledger.budget_tokens, config.session_tokens, "tokens", config),
+            *_earlier(state),
             _gauge(ledger.turn_tokens, config.turn_tokens, "tokens in this turn", config),
         ]
     calls = f"{state.turn_calls:,}"
     limit = config.turn_calls if config.enabled(Detector.RUNAWAY_TURN) else None
     lines.append(against(calls, state.turn_calls, limit, f"{limit or 0:,}", "calls in this turn", config))
-    return lines + _earlier(state)
+    return lines
 
 
 def as_json(state: Session, config: Config) -> dict[str, object]:

@@ -1,5 +1,6 @@
 """One session at a glance: what it is doing, its circuit, and its burn against its budgets."""
 
+from contextlib import suppress
 from dataclasses import replace
 from enum import StrEnum, auto
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from breaker.audit.places import Place
 from breaker.detect import detectors, fatigue
 from breaker.engine import circuit
 from breaker.engine.messages import still_halted
+from breaker.errors import BreakerError
 from breaker.features.nudge import evidence
 from breaker.model import events
 from breaker.model.config import Config, Mode
@@ -16,7 +18,7 @@ from breaker.model.incidents import Scope
 from breaker.model.times import format_time
 from breaker.model.wording import count, quote, tokens
 from breaker.state.session import Session
-from breaker.store import pause
+from breaker.store import pause, plan, roster
 from breaker.views import hints, places
 from breaker.views.incidents import detector_name
 from breaker.views.layout import (
@@ -26,6 +28,8 @@ from breaker.views.layout import (
 )
 from breaker.views.times import ago
 from breaker.views.watching import burn
+
+SHARED_SCOPES = Scope.DAY, Scope.PLAN
 
 
 class State(StrEnum):
@@ -43,7 +47,7 @@ class Circuit(NamedTuple):
     state: State
     line: Line
     scope: Scope | None = None
-    """Of what stops the session."""
+    """Of the halt, or of the budget that is spent."""
 
 
 def describe(seen: Glance, name: str, place: Place, config: Config, now: float) -> list[Line]:
@@ -51,8 +55,8 @@ def describe(seen: Glance, name: str, place: Place, config: Config, now: float) 
     activity = seen.activity if seen.activity == "ended" or seen.is_running(now) else "last heard of"
     when = f"{activity}{', ' if seen.is_running(now) else ' '}{ago(seen.active_at, now)}"
     parts = quote(f"{seen.harness} {name}"), quote(state.model), count(state.calls, "call"), when
-    _, line, scope = circuit_of(seen, config, now)
-    remedy = hints.way_on(scope, name) if scope else ""
+    found, line, scope = circuit_of(seen, config, now)
+    remedy = hints.way_on(scope, name) if scope and found is State.HALTED else ""
     run = [Line("started by `breaker run`, in brake mode", tone=Tone.QUIET)] if state.run_settings else []
     return [
         *labelled(
@@ -84,18 +88,29 @@ def as_json(seen: Glance, place: Place, config: Config, now: float) -> dict[str,
     }
 
 
-def is_stopped(seen: Glance, config: Config) -> bool:
-    return _circuit(seen, config).state is not State.CLEAR
+def has_tripped(seen: Glance, config: Config, now: float) -> bool:
+    """A cap that all sessions share counts only for one that it has halted."""
+    found = _circuit(seen, config, now)
+    return found.state is not State.CLEAR and bool(seen.state.halt or found.scope not in SHARED_SCOPES)
 
 
 def circuit_of(seen: Glance, config: Config, now: float) -> Circuit:
     if pause.covers(seen.project, seen.id, now):
         return Circuit(State.PAUSED, Line("paused, so every call goes through", Tone.WARNING))
-    return _circuit(seen, config)
+    return _circuit(seen, config, now)
 
 
-def _circuit(seen: Glance, config: Config) -> Circuit:
-    state, probe = seen.state, events.Prompted(human=False)
+def _with_shared_totals(seen: Glance, config: Config, now: float) -> Session:
+    """Since its last hook, the day's cap may have been spent or have freed up, and so may the plan's."""
+    with suppress(BreakerError):  # the day's row says why the user's store cannot be read
+        day = roster.day(now, config.day_usd)
+        elsewhere = replace(seen.state.elsewhere, day_usd=day.usd, day_frees_at=day.frees_at)
+        return replace(seen.state, elsewhere=elsewhere, plan=plan.current(seen.harness, now))
+    return seen.state
+
+
+def _circuit(seen: Glance, config: Config, now: float) -> Circuit:
+    state, probe = _with_shared_totals(seen, config, now), events.Prompted(at=now, human=False)
     if seen.activity != "ended":  # a run's settings end with it
         config = replace(config, **state.run_settings)
     if halt := circuit.holding_halt(state, probe, config):
@@ -106,7 +121,7 @@ def _circuit(seen: Glance, config: Config) -> Circuit:
             text = f"over budget, so every call is denied. {finding.fact}"
             return Circuit(State.HALTED, Line(text, Tone.BAD), finding.scope)
         text = f"over budget, which warn mode allows. {finding.fact}"
-        return Circuit(State.OVER_BUDGET, Line(text, Tone.WARNING))
+        return Circuit(State.OVER_BUDGET, Line(text, Tone.WARNING), finding.scope)
     if halt := state.halt or state.subagent_halt:
         who = "a subagent was" if halt.agent else "was"
         text = f"{who} halted at call {halt.call} ({detector_name(halt.detector)})"

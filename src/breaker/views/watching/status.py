@@ -10,6 +10,7 @@ from breaker.audit.lookup import find_session, name_of, project_with
 from breaker.audit.places import Place, Places
 from breaker.errors import BreakerError
 from breaker.model.config import Config
+from breaker.model.events import Opened
 from breaker.model.incidents import Detector
 from breaker.model.times import format_time, parse_time
 from breaker.model.wording import quote
@@ -32,7 +33,6 @@ def status(current: Path, now: float, session_id: str = "") -> list[Line]:
     in_force = limits.load(project)
     chosen = find_session(project, session_id) if session_id else None
     journals = cache(lambda: journal.paths(project))
-    own = [journal.path_of(project, chosen.harness, chosen.session)] if chosen else []
     about_project = [
         Line(label="Project", text=str(project)),
         *mode_lines(in_force),
@@ -46,8 +46,8 @@ def status(current: Path, now: float, session_id: str = "") -> list[Line]:
     ]
     return [
         *(hints.line_for_project(line, project, current) for line in about_project),
-        *_part("Day", lambda: caps.describe(in_force.config, now, _harnesses(journals()))),
-        *_part("Session", lambda: _session(own or journals(), in_force.config, now)),
+        *_part("Day", lambda: caps.describe(in_force.config, now, _harnesses(journals()), name_unread=True)),
+        *_part("Session", lambda: _session(project, chosen, in_force.config, now)),
     ]
 
 
@@ -56,9 +56,7 @@ def as_json(current: Path, now: float, session_id: str = "") -> dict[str, object
     in_force, journals = limits.load(project), journal.paths(project)
     config = in_force.config
     chosen = find_session(project, session_id) if session_id else None
-    seen = glance.latest(
-        [journal.path_of(project, chosen.harness, chosen.session)] if chosen else journals, config
-    )
+    seen = _glance(project, chosen, config)
     own = chosen.session if chosen else ""
     episodes, _ = incidents.latest_episodes([project], incidents.Filter(session=own, since=now - _DAY), 0)
     return {
@@ -162,8 +160,14 @@ def _handoff(project: Path, now: float) -> list[Line]:
     return [Line(f"written {ago(at, now)}; `breaker handoff latest` shows it")] if now - at < _DAY else []
 
 
-def _session(journals: list[Path], config: Config, now: float) -> list[Line]:
-    if not (seen := glance.latest(journals, config)):
+def _glance(project: Path, chosen: Opened | None, config: Config) -> glance.Glance | None:
+    if not chosen:
+        return glance.latest(project, config)
+    return glance.glance(journal.path_of(project, chosen.harness, chosen.session), config)
+
+
+def _session(project: Path, chosen: Opened | None, config: Config, now: float) -> list[Line]:
+    if not (seen := _glance(project, chosen, config)):
         return [Line("none yet", tone=Tone.QUIET)]
     return session.describe(seen, name_of(seen.id, seen.project), _place(seen), config, now)
 

@@ -13,7 +13,7 @@ from breaker.model import events
 from breaker.model.config import Config
 from breaker.model.incidents import Action
 from breaker.model.wording import quote
-from breaker.store import journal, limits
+from breaker.store import limits
 from breaker.views import pauses
 from breaker.views.layout import (
     Line,
@@ -42,7 +42,7 @@ class Frame:
                 running = sorted(running + self._running(other), key=lambda seen: -seen.active_at)
                 del running[_MOST + 1 :]
         self._count = len(running)
-        last = [] if running else [glance.latest(journal.paths(project), self._in_force.config)]
+        last = [] if running else [glance.latest(project, self._in_force.config)]
         # Each is in the place that its id gives it, so that they do not jump about.
         self._shown = sorted(filter(None, running[:_MOST] + last), key=lambda seen: seen.id)
         self._names = short_ids((seen.id for seen in self._shown), *{seen.project for seen in self._shown})
