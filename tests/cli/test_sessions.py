@@ -189,7 +189,7 @@ def test_only_changed_files_are_read_again(machine, cli, monkeypatch):
 def test_several_cores_give_the_same_rows(night, machine, cli, monkeypatch):
     alone = listed(cli)
     monkeypatch.setattr(cores, "PARALLEL_BYTES", 0)
-    monkeypatch.setattr(os, "cpu_count", lambda: 2)
+    monkeypatch.setattr(os, "process_cpu_count", lambda: 2)
     assert listed(cli, "--all") == alone
 
 

@@ -4,16 +4,26 @@ import pytest
 
 from breaker.model.events import PlanUsed, PlanWindow, Spent
 from breaker.spend.ledger import Ledger
-from tests.support.history import read_like_the_hook
+from breaker.spend.summary import Tally
+from tests.support.history import read_like_an_audit, read_like_the_hook
 
 DOLLAR = {"input_tokens": 200_000}  # of Opus 4.6 to 5, and of GPT-5.5
 
 
-def dollars(found):
+def summary(harness, *lines):
+    tally = Tally()
+    for event in read_like_an_audit(harness, *lines):
+        tally.add(event)
+    return tally.summary({})
+
+
+def dollars(harness, *lines):
+    """A budget and an audit agree on them."""
     ledger = Ledger()
-    for event in found:
+    for event in read_like_the_hook(harness, *lines):
         if isinstance(event, Spent):
             ledger.add(event, {})
+    assert summary(harness, *lines).total.usd == pytest.approx(ledger.usd)
     return pytest.approx(ledger.usd)
 
 
@@ -41,21 +51,23 @@ def response(model, number=1):
     ],
 )
 def test_a_claude_message_on_two_lines_is_billed_once(line, usd):
-    assert dollars(read_like_the_hook("claude", line, line)) == usd
+    assert dollars("claude", line, line) == usd
 
 
 def test_the_web_search_tool_is_billed_with_the_next_message():
     result = {"type": "user", "message": {"content": [{"type": "tool_result"}]}}
     searched = result | {"toolUseResult": {"searchCount": 3}}
-    assert dollars(read_like_the_hook("claude", searched, reply(), reply())) == 1.03
+    assert dollars("claude", searched, reply(), reply()) == 1.03
 
 
 def test_an_advisor_is_billed_at_its_own_prices_and_is_no_part_of_the_context():
     own = {"type": "message", "input_tokens": 100_000}
     advisor = {"type": "advisor_message", "model": "claude-fable-5", "input_tokens": 150_000}
     whole = reply(iterations=[own, advisor, own])
-    found = read_like_the_hook("claude", reply(input_tokens=100_000), whole, whole)
-    assert dollars(found) == 2.5
+    lines = reply(input_tokens=100_000), whole, whole
+    assert dollars("claude", *lines) == 2.5
+    assert summary("claude", *lines).peak_context == 100_000
+    found = read_like_the_hook("claude", *lines)
     assert {spent.tokens.prompt for spent in found if not spent.summed} == {100_000}
 
 
@@ -65,7 +77,7 @@ def test_codexs_priority_tier_holds_until_it_is_switched_off(model, usd):
         codex("thread_settings_applied", thread_settings={"service_tier": tier})
         for tier in ("priority", None)
     )
-    assert dollars(read_like_the_hook("codex", on, response(model), off, response(model, 2))) == usd
+    assert dollars("codex", on, response(model), off, response(model, 2)) == usd
 
 
 def test_a_codex_search_counts_once_and_an_opened_page_is_free():
@@ -74,7 +86,7 @@ def test_a_codex_search_counts_once_and_an_opened_page_is_free():
         for action in ("search", "open_page")
         for kind in ("web_search_end", "web_search_call")
     ]
-    assert dollars(read_like_the_hook("codex", *lines, response("gpt-5.5"), response("gpt-5.5", 2))) == 2.01
+    assert dollars("codex", *lines, response("gpt-5.5"), response("gpt-5.5", 2)) == 2.01
 
 
 def test_the_plans_use_is_reported_when_it_changes():
@@ -90,4 +102,4 @@ def test_the_plans_use_is_reported_when_it_changes():
 def test_a_search_that_ends_between_two_lines_of_a_message_is_billed():
     searched = {"type": "user", "message": {"content": [{"type": "tool_result"}]}}
     searched["toolUseResult"] = {"searchCount": 3}
-    assert dollars(read_like_the_hook("claude", reply(), searched, reply())) == 1.03
+    assert dollars("claude", reply(), searched, reply()) == 1.03

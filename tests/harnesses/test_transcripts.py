@@ -1,6 +1,7 @@
 """Transcripts as events."""
 
 import json
+import sys
 
 import pytest
 
@@ -201,11 +202,21 @@ def test_less_detail_gives_the_same_tokens_and_as_many_calls(machine, harness, s
     assert not any(isinstance(each, events.Attempted) for each in spending)
 
 
+@pytest.mark.parametrize("harness", READABLE)
+def test_an_outline_is_the_same_without_msgspec(machine, harness, monkeypatch):
+    transcript = Transcript(saved(machine, *captured(harness)))
+    fast = list(transcript.events(Detail.OUTLINE))
+    monkeypatch.setitem(sys.modules, "msgspec.json", None)
+    monkeypatch.setattr(fast_json, "parser", fast_json.parser.__wrapped__)
+    assert fast_json.parser() is parse_line
+    assert list(transcript.events(Detail.OUTLINE)) == fast
+
+
 @pytest.mark.parametrize(
     "raw", [b'{"a":1}', b'\xef\xbb\xbf{"a":1}\r\n', b'{"a":"\xff"}', b'{"a":"\\ud83d"}', b'{"a":1e999}']
 )
 def test_the_fast_parser_reads_what_the_hooks_parser_does(raw):
-    assert fast_json.parse_line(raw) == parse_line(raw) != {}
+    assert fast_json.parser()(raw) == parse_line(raw) != {}
 
 
 def test_the_hook_gets_a_sessions_files_from_the_main_one(machine):

@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 
 from breaker import harnesses
+from breaker.harnesses import fast_json
 from breaker.harnesses.reader import Detail
 from breaker.model.times import format_time
 from breaker.spend import price_table
@@ -107,3 +108,10 @@ def read_like_the_hook(harness, *lines, memory=None):
         found += reader.read(line if isinstance(line, bytes) else json.dumps(line).encode())
         memory = json.loads(json.dumps(memory))
     return found
+
+
+def read_like_an_audit(harness, *lines):
+    """From lines as the harness writes them, of which only some fields are parsed."""
+    reader = harnesses.transcript(harness).READER(Path("unread.jsonl"), Detail.OUTLINE, {})
+    raw = [json.dumps(line, separators=(",", ":")).encode() for line in lines]
+    return reader.read_all(raw, fast_json.parser(reader.outline_fields))

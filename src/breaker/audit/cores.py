@@ -10,6 +10,8 @@ lazy import multiprocessing
 
 PARALLEL_BYTES = 1 << 21
 """Less than this is read sooner than processes start."""
+_BATCHES = 16
+"""For each worker. Handing one over takes time, and a few large ones would end unevenly."""
 
 
 def count(jobs: int, size: int) -> int:
@@ -36,6 +38,6 @@ def map_on[Job, Done](workers: int, work: Callable[[Job], Done], jobs: Sequence[
         yield from map(work, jobs)
         return
     try:
-        yield from pool.map(work, jobs)
+        yield from pool.map(work, jobs, chunksize=1 + len(jobs) // (workers * _BATCHES))
     finally:
         pool.shutdown(cancel_futures=True)

@@ -36,7 +36,8 @@ def skim(path: str, copied: Iterable[str], prices: Prices, keep_goal: bool) -> S
         times = (parse_time(line["timestamp"]) for line in transcript.first_lines() if "timestamp" in line)
         first_at = next(times, 0.0)
         for event in transcript.events(Detail.OUTLINE):
-            last_at = max(last_at, event.at)
+            if event.at > last_at:
+                last_at = event.at
             if isinstance(event, Spent) and event.message:
                 messages.add(event.message)
             elif isinstance(event, Attempted) and event.call.id:

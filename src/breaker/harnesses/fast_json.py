@@ -1,17 +1,24 @@
 """Parsing lines with msgspec, for audits and replay. The CLI has it; a plugin does without."""
 
-from breaker.harnesses import reader
+from collections.abc import Callable
+from functools import cache
 
-try:
-    from msgspec.json import decode
-except ImportError:
-    from json import loads as decode  # type: ignore[assignment, no-redef, unused-ignore]
+from breaker.harnesses.reader import Line, parse_line
 
 
-def parse_line(raw: bytes) -> reader.Line:
-    """As `reader.parse_line`, which gets what msgspec refuses: a BOM, a stray byte, half a surrogate pair."""
+@cache
+def parser(fields: type = dict) -> Callable[[bytes], Line]:
+    """As `parse_line`, but it may leave out what the TypedDict `fields` does not name."""
     try:
-        line = decode(raw)
-    except ValueError:
-        return reader.parse_line(raw)
-    return line if type(line) is dict else reader.parse_line(raw)
+        from msgspec.json import Decoder
+    except ImportError:
+        return parse_line
+    decode: Callable[[bytes], Line] = Decoder(fields).decode
+
+    def parse(raw: bytes) -> Line:
+        try:
+            return decode(raw)
+        except ValueError:  # another shape, a BOM, a stray byte, half a surrogate pair
+            return parse_line(raw)
+
+    return parse

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from enum import Enum, auto
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from breaker.model.calls import Call, Kind
 from breaker.model.events import Attempted, Event
@@ -14,6 +14,7 @@ from breaker.model.records import WRONG_SHAPE
 Line = dict[str, Any]
 
 _MAX_UNMATCHED = 256
+_ANY_CALL = Call(tool="", kind=Kind.OTHER, key="")
 
 
 class Detail(Enum):
@@ -32,6 +33,9 @@ class Reader(ABC):
 
     At `Detail.SPENDING` all state is in `memory`, as JSON. A new reader that is given it goes on from there.
     """
+
+    outline_fields: ClassVar[type] = dict
+    """A TypedDict of all that `events` reads at `Detail.OUTLINE`, if that is much less than a line holds."""
 
     def __init__(self, path: Path, detail: Detail, memory: dict[str, Any]) -> None:
         self.path, self.detail, self.memory = path, detail, memory
@@ -78,7 +82,8 @@ def parse_line(raw: bytes) -> Line:
 
 def bare_attempt(at: float, agent: str = "", id: str = "") -> Attempted:
     """A call that is only counted."""
-    return Attempted(at=at, agent=agent, call=Call(tool="", kind=Kind.OTHER, key="", id=id))
+    call = Call(tool="", kind=Kind.OTHER, key="", id=id) if id else _ANY_CALL
+    return Attempted(at=at, agent=agent, call=call)
 
 
 def forget_oldest(entries: dict[Any, Any], limit: int = _MAX_UNMATCHED) -> None:

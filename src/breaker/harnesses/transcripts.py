@@ -9,14 +9,14 @@ from pathlib import Path
 
 from breaker import harnesses
 from breaker.errors import BreakerError
-from breaker.harnesses.fast_json import parse_line
+from breaker.harnesses import fast_json
 from breaker.harnesses.reader import Detail, Line
 from breaker.model.events import Event, Opened
 from breaker.model.records import WRONG_SHAPE
 
 READABLE = harnesses.having("transcript")
 _LINES_TO_RECOGNISE = 200
-_BATCH_BYTES = 1 << 16
+_BATCH_BYTES = 1 << 17
 
 
 class NotATranscript(BreakerError):
@@ -50,9 +50,10 @@ class Transcript:
 
     def first_lines(self) -> Iterator[Line]:
         """The sound lines at the top of the session's own file."""
-        for raw in islice(chain.from_iterable(_batches(self.path)), _LINES_TO_RECOGNISE):
-            with suppress(*WRONG_SHAPE):
-                yield parse_line(raw)
+        with self.path.open("rb") as file:
+            for raw in islice(file, _LINES_TO_RECOGNISE):
+                with suppress(*WRONG_SHAPE):
+                    yield fast_json.parser()(raw)
 
     def _recognise(self) -> Opened:
         for line in self.first_lines():
@@ -65,9 +66,10 @@ class Transcript:
 
     def _events(self, path: Path, agent: str, detail: Detail) -> Iterator[Event]:
         reader = harnesses.transcript(self.harness).READER(path, detail, {})
+        parse = fast_json.parser(reader.outline_fields if detail is Detail.OUTLINE else dict)
         for batch in _batches(path):
             self.bytes_read += sum(map(len, batch))
-            yield from self._of_agent(reader.read_all(batch, parse_line), agent)
+            yield from self._of_agent(reader.read_all(batch, parse), agent)
         yield from self._of_agent(reader.finish(), agent)
         self.broken += reader.broken
         if path == self.path:

@@ -1,11 +1,12 @@
 """Token counts: of one message, or summed over many."""
 
 import operator
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
 from typing import Any
 
 
-@dataclass
+@dataclass(slots=True)
 class Tokens:
     input: int = 0
     """Without cache reads and writes."""
@@ -41,22 +42,21 @@ class Tokens:
         return self.input + self.output + self.cache_read + self.cache_write + self.web_searches > 0
 
     def __add__(self, other: Tokens) -> Tokens:
-        return Tokens(
-            self.input + other.input,
-            self.output + other.output,
-            self.cache_read + other.cache_read,
-            self.cache_write + other.cache_write,
-            self.cache_write_1h + other.cache_write_1h,
-            self.thinking + other.thinking,
-            self.web_searches + other.web_searches,
-        )
+        return Tokens(*map(operator.add, _counts(self), _counts(other), strict=True))
 
     def __sub__(self, other: Tokens) -> Tokens:
-        return Tokens(*map(operator.sub, vars(self).values(), vars(other).values(), strict=True))
+        return Tokens(*map(operator.sub, _counts(self), _counts(other), strict=True))
 
     def largest(self, other: Tokens) -> Tokens:
         """A message can be reported more than once, and its largest counts hold."""
-        return Tokens(*map(max, vars(self).values(), vars(other).values(), strict=True))
+        return Tokens(*map(max, _counts(self), _counts(other), strict=True))
+
+
+_counts = operator.attrgetter(*(each.name for each in fields(Tokens)))
+
+
+def sum_of(many: Iterable[Tokens]) -> Tokens:
+    return Tokens(*map(sum, zip(*map(_counts, many), strict=True)))
 
 
 def token_count(reported: Any) -> int:

@@ -1,13 +1,13 @@
 """A session in a few numbers: what audits list, and what outlives a pruned journal."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 from breaker.model import episodes, events
 from breaker.model.config import Prices
 from breaker.model.incidents import Action
-from breaker.model.tokens import Tokens
+from breaker.model.tokens import Tokens, sum_of
 from breaker.spend.prices import cost_of
 
 SLOT_SECONDS = 900
@@ -115,20 +115,24 @@ class Tally:
         """False if the event is a copy."""
         summary = self._summary
         if isinstance(event, events.Spent):
-            self._add_message(event)
-        if event.agent in self._copying:
+            if not self._add_message(event):
+                return False
+        elif event.agent in self._copying:
             return False
-        if isinstance(event, events.Opened):
-            summary.harness, summary.session, summary.folder = event.harness, event.session, event.folder
         elif isinstance(event, events.Attempted):
             summary.calls += 1
+        elif isinstance(event, events.Opened):
+            summary.harness, summary.session, summary.folder = event.harness, event.session, event.folder
         elif isinstance(event, events.Incident):
             self._incidents.append(event)
         elif isinstance(event, events.ModelSeen) and not event.agent:
             summary.model = event.model
-        if event.at and not isinstance(event, events.Reset):  # that can come days later
-            summary.started = min(summary.started or event.at, event.at)
-            summary.ended = max(summary.ended, event.at)
+        elif isinstance(event, events.Reset):
+            return True  # it can come days later
+        if event.at > summary.ended:
+            summary.ended = event.at
+        if event.at and not 0 < summary.started <= event.at:
+            summary.started = event.at
         return True
 
     def priced(self, prices: Prices) -> Iterator[tuple[events.Spent, float | None]]:
@@ -138,39 +142,49 @@ class Tally:
                 yield spent, cost_of(spent, prices)
 
     def summary(self, prices: Prices) -> Summary:
-        parts: dict[tuple[str, str], list[Spend]] = {}
-        by_slot: dict[str, float] = {}
+        tokens: dict[tuple[str, str], list[Tokens]] = defaultdict(list)
+        dollars: dict[tuple[str, str], float] = defaultdict(float)
+        by_slot: dict[float, float] = defaultdict(float)
         for spent, usd in self.priced(prices):
-            part = Spend(messages=1, usd=usd, tokens=spent.tokens)
-            parts.setdefault((spent.model, spent.agent), []).append(part)
-            if usd:
-                slot = str(int((spent.at or self._summary.ended) // SLOT_SECONDS))
-                by_slot[slot] = by_slot.get(slot, 0.0) + usd
-        spend = [replace(add_up(each), model=model, agent=agent) for (model, agent), each in parts.items()]
+            tokens[spent.model, spent.agent].append(spent.tokens)
+            if usd is not None:
+                dollars[spent.model, spent.agent] += usd
+                by_slot[(spent.at or self._summary.ended) // SLOT_SECONDS] += usd
+        spend = [
+            Spend(
+                model=model,
+                agent=agent,
+                messages=len(each),
+                tokens=sum_of(each),
+                usd=dollars.get((model, agent)),
+            )
+            for (model, agent), each in tokens.items()
+        ]
         started = self._summary.started or self._summary.ended
         return replace(
             self._summary,
             started=started,
             spend=spend,
-            usd_by_slot=by_slot,
+            usd_by_slot={str(int(slot)): usd for slot, usd in by_slot.items() if usd},
             incidents=dict(Counter(episode[0].detector for episode in episodes.group(self._incidents))),
             halted=any(incident.action == Action.HALT for incident in self._incidents),
         )
 
-    def _add_message(self, spent: events.Spent) -> None:
+    def _add_message(self, spent: events.Spent) -> bool:
         summary = self._summary
         if spent.message in self._copied:
             # The calls that follow are copies too, up to the agent's next message of its own.
             self._copying.add(spent.agent)
             if not self._messages:
                 summary.started = 0.0
-            return
+            return False
         self._copying.discard(spent.agent)
         first = self._messages.setdefault(spent.message or len(self._messages), spent)
-        if first.tokens != spent.tokens:
+        if first is not spent and first.tokens != spent.tokens:
             largest = first.tokens.largest(spent.tokens)
             self._messages[spent.message] = replace(first, tokens=largest)
         if not spent.agent:
             summary.model = spent.model or summary.model
-            context = 0 if spent.summed else spent.tokens.prompt
-            summary.peak_context = max(summary.peak_context, context)
+            if not spent.summed and (context := spent.tokens.prompt) > summary.peak_context:
+                summary.peak_context = context
+        return True

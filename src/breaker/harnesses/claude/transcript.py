@@ -8,6 +8,7 @@ from typing import Any
 
 from breaker.describe.results import text_of
 from breaker.harnesses.claude import tools
+from breaker.harnesses.claude.outline import Outline
 from breaker.harnesses.claude.usage import spending
 from breaker.harnesses.reader import Detail, Line, Reader, bare_attempt, forget_oldest
 from breaker.model import events
@@ -58,6 +59,8 @@ class _Reply:
 
 
 class ClaudeReader(Reader):
+    outline_fields = Outline
+
     def __init__(self, path: Path, detail: Detail, memory: dict[str, Any]) -> None:
         super().__init__(path, detail, memory)
         self._replies: dict[str, _Reply] = {}

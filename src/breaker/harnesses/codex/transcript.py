@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from breaker.harnesses.codex.calls import Calls
+from breaker.harnesses.codex.outline import Outline
 from breaker.harnesses.reader import Detail, Line, Reader, bare_attempt, parse_line
 from breaker.model import events
 from breaker.model.events import Event
@@ -110,6 +111,8 @@ def _parent(meta: Line) -> str:
 
 
 class CodexReader(Reader):
+    outline_fields = Outline
+
     def __init__(self, path: Path, detail: Detail, memory: dict[str, Any]) -> None:
         super().__init__(path, detail, memory)
         self._calls = Calls()
