@@ -16,10 +16,11 @@ from breaker.model.request import Request
 from breaker.store.paths import find_project
 lazy from breaker.commands import parameters, typed  # most hooks need no views
 
-_STEERING = "allow|reset|pause|resume|config|mode|status|log"
-_TYPED = re.compile(
-    rf"`?(?:~/{re.escape(STAND_IN).removesuffix('breaker')})?breaker ({_STEERING})(?: +(.*?))?`?"
-)
+_PROGRAM = rf"(?:breaker|~/{re.escape(STAND_IN)})"
+# One argument at most, or "breaker allow should take a list" would be a command too.
+_ARGUMENT = r"""(?: +--?\w+)*(?: +(?:"[^"]*"|'[^']*'|\S+))?(?: +--?\w+)*"""
+_STEERING = "allow|reset|pause|resume|mode|status|log"
+_TYPED = re.compile(rf"{_PROGRAM} (config(?: .*)?|(?:{_STEERING}){_ARGUMENT})")
 _COLUMNS = 80
 
 
@@ -50,12 +51,12 @@ def reworded(message: str) -> str:
 
 def answer(prompt: str, project: Path, request: Request, now: float) -> str | None:
     """What a command that a person typed into the agent's prompt says. None for any other prompt."""
-    if not (found := _TYPED.fullmatch(prompt.strip())) or person.started_by_agent(
-        request.session, os.environ
-    ):
+    found = _TYPED.fullmatch(prompt.strip().strip("`"))
+    if not found or person.started_by_agent(request.session, os.environ):
         return None
+    name, _, text = found[1].partition(" ")
     try:
-        return _run(found[1], found[2] or "", project, request.session, now)
+        return _run(name, text, project, request.session, now)
     except typed.NotUnderstood:
         return None  # a sentence that happens to begin so
     except (BreakerError, OSError) as error:

@@ -56,7 +56,7 @@ def respond(
     adapter = harnesses.hooks(harnesses.sender(harness, payload))
     if not (request := adapter.parse(payload, os.environ, now)):
         return None
-    request.from_hook, request.heard = True, not ticket
+    request.from_hook, request.heard = True, request.heard and not ticket
     for event in request.events if ticket else []:
         if isinstance(event, Attempted):
             event.deniable, event.ran = False, True

@@ -100,8 +100,10 @@ def test_a_scheduled_check_that_finds_nothing_is_no_loop(machine):
     agent = start(machine)
     agent.call("CronCreate", "Scheduled", cron="* * * * *", prompt="Check the inbox.")
     for _ in range(20):
-        assert not any([agent.stop(), agent.prompt("Check the inbox."), agent.bash("ls inbox", "")])
+        agent.stop()
+        assert not any([agent.prompt("Check the inbox."), agent.bash("ls inbox", "")])
     assert agent.state().calls == 21
+    assert [incident["action"] for incident in machine.incidents()] == ["warn"]  # the person hears of it
 
 
 def test_the_sessions_of_a_run_share_its_cap(machine, monkeypatch):

@@ -34,10 +34,12 @@ def test_the_third_denial_halts(agent, machine, snapshot):
 
 
 def test_the_model_is_never_told_how_to_switch_breaker_off(agent):
-    for reply in loop(agent, 7)[3:]:
-        assert "breaker pause" in reply.notice
+    replies = loop(agent, 7)[3:]
+    assert ["breaker allow" in reply.notice for reply in replies] == [False, False, True, False]
+    for reply in replies:
         assert not any(
-            word in reply.reason + reply.context for word in ("pause", "reset", "config", "uninstall")
+            word in reply.reason + reply.context
+            for word in ("allow", "pause", "reset", "config", "uninstall")
         )
 
 

@@ -16,7 +16,7 @@ from breaker.model.events import (
 )
 from breaker.model.hashes import digest
 from breaker.spend.prices import cautious_cost, cost_of
-from breaker.store import plan, roster
+from breaker.store import calm, plan, roster
 
 _LISTED_EVERY_SECONDS = 120
 
@@ -32,6 +32,9 @@ def exchange(context: Context, events: list[Event], run: str) -> list[Event]:
     run_usd = roster.spent_by_others(run, request) if run else 0
     totals = SpentElsewhere(run_usd=run_usd, day_usd=day.usd, day_frees_at=day.frees_at)
     windows = plan.current(request.harness, now)
+    plan_pct = context.config.plan_pct
+    if day.frees_at or (plan_pct is not None and any(each.percent >= plan_pct for each in windows)):
+        calm.unmark_all()  # the other sessions may have been far from it when they last looked
     return [
         *([totals] if totals != session.elsewhere else []),
         *([PlanUsed(at=now, windows=windows)] if windows != session.plan else []),

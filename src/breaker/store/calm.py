@@ -35,6 +35,12 @@ def unmark(session: str) -> None:
         _marker(session).unlink()
 
 
+def unmark_all() -> None:
+    for marker in folder().glob("*"):
+        if marker.suffix not in (".1", ".2"):
+            marker.unlink(missing_ok=True)
+
+
 def wait_for_earlier(session: str, ticket: Path | None) -> None:
     """With no ticket, all that are out now are earlier. One that nobody gives back is taken away."""
     own = _issued(ticket) if ticket else None

@@ -16,6 +16,7 @@ from breaker.model.verdict import Verdict
 
 # Context on Stop would start another model request.
 _MODEL_HEARS = ("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUseFailure", "PostToolBatch")
+_UNANSWERED = ("PluginReady", "PlanUse")
 _PLAN_MINUTES = {"five_hour": 300, "seven_day": 7 * 24 * 60}
 _SCHEDULERS = ("CronCreate", "ScheduleWakeup")
 
@@ -35,6 +36,7 @@ def parse(payload: Payload, env: Mapping[str, str], now: float) -> Request | Non
         events=found,
         agent=agent,
         transcripts=_transcripts(payload),
+        heard=payload["hook_event_name"] not in _UNANSWERED,
         model_hears=payload["hook_event_name"] in _MODEL_HEARS,
         headless=env.get("CLAUDE_CODE_SESSION_ATTENDED") == "0",
     )
