@@ -47,7 +47,7 @@ class ScriptedModel:
         self._server.server_close()
 
     def answer(self, path, body):
-        """A JSON object, or a list of them to stream."""
+        """A JSON object, or a list of them to stream, and the headers to send."""
         request = Request(path, body, self.wire.lane(path, body))
         with self._lock:
             self.all_requests.append(request)
@@ -56,7 +56,7 @@ class ScriptedModel:
         reply = as_reply(step(request) if callable(step) else step)
         self._closing.wait(reply.delay)
         calls = [call if isinstance(call, Tool) else self.translate(call) for call in reply.calls]
-        return self.wire.answer(request, replace(reply, calls=calls))
+        return self.wire.answer(request, replace(reply, calls=calls)), reply.headers
 
 
 def new_id(prefix):
@@ -66,13 +66,15 @@ def new_id(prefix):
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))) or "{}")
-        answer = self.server.model.answer(self.path.partition("?")[0], body)
+        answer, headers = self.server.model.answer(self.path.partition("?")[0], body)
         streams = isinstance(answer, list)
         data = ("".join(map(_frame, answer)) if streams else json.dumps(answer)).encode()
         with contextlib.suppress(ConnectionError):  # the harness was ended meanwhile
             self.send_response(200)
             self.send_header("Content-Type", "text/event-stream" if streams else "application/json")
             self.send_header("Content-Length", str(len(data)))
+            for name, value in headers.items():
+                self.send_header(name, str(value))
             self.end_headers()
             self.wfile.write(data)
 

@@ -75,6 +75,7 @@ class Reply:
     usage: Usage = field(default_factory=Usage)
     delay: float = 0.0
     """Seconds of silence before the reply."""
+    headers: dict = field(default_factory=dict)
 
 
 SUBAGENT_TASK = "Carry out the delegated part of the scripted work."

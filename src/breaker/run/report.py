@@ -3,15 +3,19 @@
 import json
 import os
 import re
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from breaker.describe.failures import failure_line
 from breaker.errors import BreakerError
+from breaker.features import notify
+from breaker.model.times import format_time
 from breaker.model.wording import count, dollars, duration, quote
 from breaker.run.outcome import Outcome, Result, Round
 from breaker.run.terminal import shell_status
+from breaker.store import limits
 
 _STDOUT = Path("/dev/stdout")
 _MAX_FILES = 100
@@ -27,7 +31,20 @@ def summary(result: Result, rounds: list[Round], seconds: float) -> str:
     return f"{result.reason} {_totals(rounds, seconds)} Outcome: {_outcome(result)}."
 
 
-def record(result: Result, rounds: list[Round], seconds: float) -> dict[str, Any]:
+def send_notice(
+    project: Path, result: Result, rounds: list[Round], seconds: float, tell: Callable[[str], None]
+) -> None:
+    about = {"event": "run", "time": format_time(time.time()), "project": str(project)}
+    reason = f"breaker run: {summary(result, rounds, seconds)}"
+    try:
+        notify.send(
+            limits.load(project).config, about | _record(result, rounds, seconds) | {"reason": reason}
+        )
+    except (BreakerError, OSError) as error:
+        tell(f"The notice could not be sent: {error}")
+
+
+def _record(result: Result, rounds: list[Round], seconds: float) -> dict[str, Any]:
     """The run as a whole, without its rounds."""
     return {
         "outcome": result.outcome,
@@ -70,7 +87,7 @@ def publish(
 
 def _write_json(path: Path, result: Result, rounds: list[Round], seconds: float) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)  # the agent may have cleaned it away
-    whole = record(result, rounds, seconds) | {"rounds": list(map(_round_record, rounds))}
+    whole = _record(result, rounds, seconds) | {"rounds": list(map(_round_record, rounds))}
     text = json.dumps(whole, indent=2)
     if path == _STDOUT:  # opening it anew would wipe a log that it is redirected to
         print(text)

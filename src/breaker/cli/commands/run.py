@@ -80,8 +80,6 @@ def command(
 
     Example: breaker run --until "pytest -q" --max-usd 20 -- claude -p "Make the tests pass"
     """
-    # On demand: `breaker --help` loads every command, and should not wait for psutil and the adapters.
-
     if until is None and (max_rounds or check_minutes):
         raise typer.BadParameter("--max-rounds and --check-minutes need --until.")
     if json_file:
@@ -97,5 +95,7 @@ def command(
     )
     began = time.time()
     result = run.carry_out()
-    saved = report.publish(result, run.rounds, time.time() - began, json_file, _tell)
+    seconds = time.time() - began
+    saved = report.publish(result, run.rounds, seconds, json_file, _tell)
+    report.send_notice(run.project, result, run.rounds, seconds, _tell)
     terminal.exit_as(result.status or (0 if saved else 1))
