@@ -1,16 +1,18 @@
 """A simulation of the advice by price on recorded sessions: `python -m bench.advice INDEX`.
 
 INDEX is a JSON list of {"file", "group", "repo"}, with files relative to it. Those of the groups claude and
-codex are used. The repositories are dealt into two parts: one chooses `REQUESTS_LEFT`, the other measures it.
+codex are used. Each repository is measured with the `REQUESTS_LEFT` that all the others choose.
 
 The advice is always taken where the session went on, and the work is then the same but for its context. That
 stays smaller by what the handoff dropped, until the recorded session was compacted.
 """
 
 import json
+import statistics
 import sys
-from collections import Counter
+from collections import defaultdict
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from breaker.detect import price
@@ -22,8 +24,10 @@ from breaker.model.tokens import Tokens
 from breaker.spend.prices import cost_of
 from breaker.state.session import Session
 
-CANDIDATES = range(10, 62, 2)
+CANDIDATES = range(10, 32, 2)
 MOST_TOLD = 0.25
+NEARLY = 0.97
+HARNESSES = "claude", "codex"
 CONFIG = Config()
 
 Steps = list[Spent | Prompted]
@@ -33,8 +37,25 @@ Steps = list[Spent | Prompted]
 class Outcome:
     saved_usd: float = 0.0
     advice: int = 0
+    requests_after: int = 0
+    """After the first advice."""
     expired: bool = False
     missing: bool = False
+
+
+@dataclass
+class Recorded:
+    repo: str
+    harness: str
+    steps: Steps
+
+    @cached_property
+    def usd(self) -> float:
+        return sum(usd(step) for step in self.steps if isinstance(step, Spent))
+
+    @cached_property
+    def outcomes(self) -> dict[int, Outcome]:
+        return {left: simulate(self.steps, left) for left in CANDIDATES}
 
 
 def read(path: Path) -> Steps:
@@ -86,6 +107,7 @@ def simulate(steps: Steps, requests_left: int, *, mid_turn: bool = False) -> Out
                 dropped = 0  # compacted: a handoff just before that has saved nothing
             elif offer:
                 dropped += offer.context - offer.fresh_context
+            outcome.requests_after += outcome.advice > 0
             if offer:
                 outcome.saved_usd -= offer.handoff_usd
             recorded, smaller = step.tokens.prompt, replace(step, tokens=without(step.tokens, dropped))
@@ -98,42 +120,53 @@ def simulate(steps: Steps, requests_left: int, *, mid_turn: bool = False) -> Out
     return outcome
 
 
-def deal(index: Path) -> tuple[list[Steps], list[Steps]]:
-    entries = [each for each in json.loads(index.read_text()) if each["group"] in ("claude", "codex")]
-    sizes = Counter(each["repo"] for each in entries)
-    choosing = set(sorted(sizes, key=lambda repo: (-sizes[repo], repo))[::2])
-    parts: tuple[list[Steps], list[Steps]] = [], []
-    for each in entries:
-        parts[each["repo"] not in choosing].append(read(index.parent / each["file"]))
-    return parts
+def best(sessions: list[Recorded]) -> int:
+    """Of the candidates that tell few enough sessions, the smallest that saves nearly the most."""
+    saved = {
+        left: sum(each.outcomes[left].saved_usd for each in sessions)
+        for left in CANDIDATES
+        if sum(each.outcomes[left].advice > 0 for each in sessions) <= MOST_TOLD * len(sessions)
+    }
+    return min(left for left in saved if saved[left] >= NEARLY * max(saved.values()))
 
 
-def report(name: str, sessions: list[Steps], requests_left: int) -> None:
-    total = sum(usd(step) for steps in sessions for step in steps if isinstance(step, Spent))
-    print(f"{name}: {len(sessions)} sessions, ${total:,.0f}")
-    for when, mid_turn in ("at a turn's end", False), ("in mid-turn", True):
-        outcomes = [simulate(steps, requests_left, mid_turn=mid_turn) for steps in sessions]
-        saved = sum(each.saved_usd for each in outcomes)
-        told, lost = sum(each.advice > 0 for each in outcomes), sum(each.saved_usd < 0 for each in outcomes)
-        print(f"  {when}: saves {saved / total:.1%}; {told / len(sessions):.1%} told ({told}), {lost} lose")
-    ignored = [simulate(steps, 0) for steps in sessions]
-    print(f"  told of an expired cache: {sum(each.expired for each in ignored) / len(sessions):.1%}")
-    print(f"  told of repeated misses: {sum(each.missing for each in ignored) / len(sessions):.1%}")
+def report(name: str, sessions: list[Recorded], outcomes: list[Outcome]) -> None:
+    saved = sum(each.saved_usd for each in outcomes) / sum(each.usd for each in sessions)
+    told, lost = sum(each.advice > 0 for each in outcomes), sum(each.saved_usd < 0 for each in outcomes)
+    after = statistics.median(each.requests_after for each in outcomes if each.requests_after)
+    ended = sum(each.advice and not each.requests_after for each in outcomes)
+    print(
+        f"{name}: saves {saved:.1%}; {told / len(sessions):.1%} told ({told}), of which {lost} lose "
+        f"and {ended} end there; the others go on for a median of {after:.0f} requests"
+    )
 
 
 def main(index: Path) -> None:
-    choosing, measuring = deal(index)
-    savings = {}
-    for left in CANDIDATES:
-        outcomes = [simulate(steps, left) for steps in choosing]
-        if sum(each.advice > 0 for each in outcomes) > MOST_TOLD * len(choosing):
-            break
-        savings[left] = sum(each.saved_usd for each in outcomes)
-    best = max(savings, key=savings.__getitem__)
-    print(f"The best REQUESTS_LEFT is {best}, and the one in use is {price.REQUESTS_LEFT}.")
-    report("The part that chose it", choosing, price.REQUESTS_LEFT)
-    report("The other part", measuring, price.REQUESTS_LEFT)
-    report("Both", choosing + measuring, price.REQUESTS_LEFT)
+    entries = [each for each in json.loads(index.read_text()) if each["group"] in HARNESSES]
+    sessions = [Recorded(each["repo"], each["group"], read(index.parent / each["file"])) for each in entries]
+    repos = {each.repo for each in sessions}
+    print(f"{len(sessions)} sessions of {len(repos)} repositories, ${sum(s.usd for s in sessions):,.0f}")
+    print(f"The best REQUESTS_LEFT is {best(sessions)}, and the one in use is {price.REQUESTS_LEFT}.")
+    left = {repo: best([each for each in sessions if each.repo != repo]) for repo in repos}
+    print(f"Without one repository it is {min(left.values())} to {max(left.values())}. With those:")
+
+    def measure(name: str, some: list[Recorded]) -> None:
+        report(name, some, [each.outcomes[left[each.repo]] for each in some])
+
+    measure("At a turn's end", sessions)
+    for harness in HARNESSES:
+        measure(f"  {harness}", [each for each in sessions if each.harness == harness])
+    saved: dict[str, float] = defaultdict(float)
+    for each in sessions:
+        saved[each.repo] += each.outcomes[left[each.repo]].saved_usd
+    most = sorted(repos, key=saved.__getitem__)[-3:]
+    measure(
+        "  without the 3 repositories that save most", [each for each in sessions if each.repo not in most]
+    )
+    report("In mid-turn", sessions, [simulate(s.steps, left[s.repo], mid_turn=True) for s in sessions])
+    ignored = [simulate(each.steps, 0) for each in sessions]
+    print(f"Told of an expired cache: {sum(each.expired for each in ignored) / len(sessions):.1%}")
+    print(f"Told of repeated misses: {sum(each.missing for each in ignored) / len(sessions):.1%}")
 
 
 if __name__ == "__main__":

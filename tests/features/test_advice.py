@@ -122,6 +122,13 @@ def test_under_run_until_the_main_agent_is_asked(machine, monkeypatch):
     assert "write a handoff and end your turn" in healthy(agent, 1)[0].context
 
 
+def test_in_a_runs_last_round_the_agent_works_on(machine, monkeypatch):
+    monkeypatch.setenv("BREAKER_RUN_UNTIL", "last")
+    agent = grown_to(machine, 300_000)
+    assert not any(healthy(agent, 3)) and not agent.stop().context
+    assert agent.state().calls == 3
+
+
 def test_a_tracker_with_a_dear_context_is_not_told_to_take_a_break(machine):
     tracker = Tracker("own", "claude-opus-5-6", project=machine.project)
     tracker.spend(cache_read=300_000)

@@ -42,12 +42,12 @@ class Terminal:
 
 
 @contextlib.contextmanager
-def terminal_ui(machine, program, steps):
+def terminal_ui(machine, program, steps, *args):
     """Gives the terminal, once it waits for a prompt, and the scripted model."""
     with ScriptedModel(program.wire, program.translate, steps) as model:
         env = program.environment(machine, model.url) | {"TERM": "xterm-256color"}
         argv = [pinned.binary(program.harness), "--model", program.model, *_skip_questions(machine, program)]
-        with Terminal(machine, argv, env) as terminal:
+        with Terminal(machine, [*argv, *args], env) as terminal:
             if program is CODEX:
                 terminal.wait_for("Use existing model")
                 terminal.tmux("send-keys", "Down", "Enter")

@@ -110,6 +110,11 @@ def test_what_git_ignores_is_no_progress(machine):
     assert ending(record) == ("no-progress", 3, 3)
 
 
+def test_the_last_round_is_known_so_that_no_handoff_is_asked_for(machine):
+    source = 'print(os.environ["BREAKER_RUN_UNTIL"])'
+    assert night(machine, source, "--until", "false", "--max-rounds", "2")[0].stdout.split() == ["1", "last"]
+
+
 def test_a_new_result_is_progress(machine):
     check = "test -e ../rounds/2 && echo 1 failed || echo 2 failed; false"
     assert ending(night(machine, "", "--until", check)[1]) == ("no-progress", 3, 5)

@@ -10,7 +10,7 @@ from breaker.spend.prices import cost_of
 from breaker.state.requests import SHORTEST_CACHE_SECONDS, Requests
 from breaker.state.session import Session
 
-REQUESTS_LEFT = 18
+REQUESTS_LEFT = 22
 """What a handoff must pay for itself within. `bench/advice.py` has chosen it."""
 MAX_ADVICE = 2
 

@@ -12,6 +12,7 @@ from breaker.model.wording import dollars, duration, tokens
 from breaker.store.paths import find_checkout
 
 RUN_UNTIL = "BREAKER_RUN_UNTIL"
+"""It is 1 in a round that another can follow."""
 ASKING = "write a handoff"
 """A prompt that begins so gets the file's name and headings, on every harness."""
 _JUST_SAVED_SECONDS = 600

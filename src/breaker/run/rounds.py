@@ -84,10 +84,10 @@ class Run:
     def _play_round(self, agent: Supervisor, until: Until, tree: WorkTree, stdin: RepeatedInput) -> None:
         path = agent.folder / "notes.json"
         path.write_text(json.dumps(notes.for_next_round(self.project, until.command, self.rounds)))
+        number = len(self.rounds) + 1
+        env = {"BREAKER_RUN_UNTIL": "last" if number == until.max_rounds else "1", briefing.NOTES: str(path)}
         with stdin.from_the_start() as given:
-            done = agent.run(
-                len(self.rounds) + 1, {"BREAKER_RUN_UNTIL": "1", briefing.NOTES: str(path)}, given
-            )
+            done = agent.run(number, env, given)
         self.rounds.append(this := done.round)
         changed = tree.changes()
         # Also after a halt or at a cap: the work may be done, and the check costs nothing.
