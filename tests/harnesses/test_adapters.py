@@ -5,6 +5,7 @@ import json
 import pytest
 
 from breaker import harnesses
+from breaker.harnesses.presence import setup
 from breaker.model.events import Attempted, Finished, Started
 from breaker.model.verdict import Verdict
 from tests.support.claude import ClaudeSession
@@ -34,6 +35,8 @@ ANSWERED = {
         "PostToolUse-view",
     ],
     "cursor": ["beforeSubmitPrompt", "preToolUse", "postToolUse", "postToolUseFailure-denied", "stop"],
+    "opencode": ["PreToolUse"],
+    "pi": ["PreToolUse"],
 }
 
 
@@ -79,7 +82,7 @@ def test_replies(harness, snapshot):
 def test_a_pass_is_silence_and_no_reply_grants_a_permission(harness):
     reply = harnesses.hooks(harness).reply
     for payload in payloads(harness).values():
-        assert reply(payload, Verdict()) is None
+        assert reply(payload, Verdict()) == ({"action": "pass"} if setup(harness).PLUGIN else None)
         for verdict in VERDICTS.values():
             assert not any(word in json.dumps(reply(payload, verdict)) for word in ('"allow"', '"approve"'))
 

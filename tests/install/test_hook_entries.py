@@ -23,13 +23,15 @@ from tests.support.settings import (
     written,
 )
 
+IN_JSON = [name for name in NAMES if not presence.setup(name).PLUGIN]
+
 
 @pytest.fixture(autouse=True)
 def without_the_runtime(monkeypatch):
     monkeypatch.setattr(runtime, "install", lambda: None)
 
 
-@pytest.mark.parametrize("harness", NAMES)
+@pytest.mark.parametrize("harness", IN_JSON)
 def test_a_new_file(machine, snapshot, harness):
     init(harness)
     assert hooks_file(machine, harness).read_text() == snapshot
@@ -37,7 +39,7 @@ def test_a_new_file(machine, snapshot, harness):
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(st.data(), st.sampled_from(NAMES))
+@given(st.data(), st.sampled_from(IN_JSON))
 def test_uninstall_gives_back_the_bytes(data, harness):
     keys = {"hooks": HOOKS, "description": VALUES} | ({} if harness == "codex" else {"version": st.just(1)})
     content = dict(
@@ -96,6 +98,8 @@ def test_every_harness_at_once(machine, user):
         ("codex", "CODEX_HOME", "hooks.json"),
         ("gemini", "GEMINI_CLI_HOME", ".gemini/settings.json"),
         ("copilot", "COPILOT_HOME", "hooks/breaker.json"),
+        ("opencode", "XDG_CONFIG_HOME", "opencode/plugins/breaker.js"),
+        ("pi", "PI_CODING_AGENT_DIR", "extensions/breaker.js"),
     ],
 )
 def test_a_moved_settings_folder(machine, monkeypatch, harness, variable, file):

@@ -74,7 +74,7 @@ class Program:
     def environment(self, machine, url):
         # Codex will not keep its helpers in a home that is inside the temporary folder.
         (scratch := machine.root / "tmp").mkdir(exist_ok=True)
-        path = os.pathsep.join([machine.env["PATH"], str(pinned.node_folder())])
+        path = os.pathsep.join([str(pinned.node_folder()), machine.env["PATH"]])
         return machine.env | {"PATH": path, "TMPDIR": str(scratch)} | self.prepare(machine, url)
 
 

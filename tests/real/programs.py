@@ -181,12 +181,80 @@ class Copilot(Program):
                 return Tool("task", task | {"agent_type": "general-purpose"})
 
 
-CLAUDE, CODEX, CODEX_CODE_MODE, GEMINI, COPILOT = ALL = (
+class OpenCode(Program):
+    harness, wire, model = "opencode", chat, "claude-sonnet-4-6"
+
+    def prepare(self, machine, url):
+        provider = {
+            "npm": "@ai-sdk/openai-compatible",
+            "options": {"baseURL": f"{url}/v1", "apiKey": KEY},
+            "models": {self.model: {"limit": {"context": 200_000, "output": 32_000}}},
+        }
+        settings = {
+            "provider": {"scripted": provider},
+            "enabled_providers": ["scripted"],
+            "share": "disabled",
+        }
+        off = "AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD"
+        return {f"OPENCODE_DISABLE_{name}": "true" for name in off} | {
+            "OPENCODE_CONFIG_CONTENT": json.dumps(settings),
+            "npm_config_offline": "true",  # it tries to install its plugin SDK
+        }
+
+    def arguments(self, prompt, model, args):
+        # It would put quotes around an argument that has spaces.
+        return ["run", "--model", f"scripted/{model}", *args, *prompt.split()]
+
+    def translate(self, call):
+        match call:
+            case Shell(command, description):
+                return Tool("bash", {"command": command, "description": description})
+            case Read(path):
+                return Tool("read", {"filePath": str(path)})
+            case Write(path, text):
+                return Tool("write", {"filePath": str(path), "content": text})
+            case Edit(path, old, new):
+                return Tool("edit", {"filePath": str(path), "oldString": old, "newString": new})
+            case Spawn():
+                task = {"description": "Delegate", "prompt": SUBAGENT_TASK, "subagent_type": "general"}
+                return Tool("task", task)
+
+
+class Pi(Program):
+    harness, wire, model = "pi", chat, "claude-sonnet-4-6"
+    trust = ("--approve",)
+
+    def prepare(self, machine, url):
+        models = [{"id": self.model, "contextWindow": 200_000}]
+        provider = {"baseUrl": f"{url}/v1", "api": "openai-completions", "apiKey": KEY, "models": models}
+        _write(machine.home / ".pi/agent/models.json", json.dumps({"providers": {"scripted": provider}}))
+        # Or a history as short as a test's is never compacted.
+        _write(machine.home / ".pi/agent/settings.json", json.dumps({"compaction": {"keepRecentTokens": 1}}))
+        return {"PI_OFFLINE": "1"}
+
+    def arguments(self, prompt, model, args):
+        return ["--model", f"scripted/{model}", *self.trust, *args, "-p", prompt]
+
+    def translate(self, call):
+        match call:
+            case Shell(command):
+                return Tool("bash", {"command": command})
+            case Read(path):
+                return Tool("read", {"path": str(path)})
+            case Write(path, text):
+                return Tool("write", {"path": str(path), "content": text})
+            case Edit(path, old, new):
+                return Tool("edit", {"path": str(path), "edits": [{"oldText": old, "newText": new}]})
+
+
+CLAUDE, CODEX, CODEX_CODE_MODE, GEMINI, COPILOT, OPENCODE, PI = ALL = (
     Claude(),
     Codex(),
     CodexCodeMode(),
     Gemini(),
     Copilot(),
+    OpenCode(),
+    Pi(),
 )
 OLDER_CLAUDE, OLDER_CODEX, TOO_OLD_CLAUDE = OlderClaude(), OlderCodex(), TooOldClaude()
 

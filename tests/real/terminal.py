@@ -6,8 +6,10 @@ import shlex
 import time
 
 from tests.real import pinned
-from tests.real.programs import CLAUDE, CODEX, KEY
+from tests.real.programs import CLAUDE, CODEX, KEY, OPENCODE, PI
 from tests.real.server import ScriptedModel
+
+_READY = {CLAUDE: "accept edits", OPENCODE: "Ask anything", PI: "breaker.js"}
 
 
 class Terminal:
@@ -46,12 +48,13 @@ def terminal_ui(machine, program, steps, *args):
     """Gives the terminal, once it waits for a prompt, and the scripted model."""
     with ScriptedModel(program.wire, program.translate, steps) as model:
         env = program.environment(machine, model.url) | {"TERM": "xterm-256color"}
-        argv = [pinned.binary(program.harness), "--model", program.model, *_skip_questions(machine, program)]
+        name = f"scripted/{program.model}" if program in (OPENCODE, PI) else program.model
+        argv = [pinned.binary(program.harness), "--model", name, *_skip_questions(machine, program)]
         with Terminal(machine, [*argv, *args], env) as terminal:
             if program is CODEX:
                 terminal.wait_for("Use existing model")
                 terminal.tmux("send-keys", "Down", "Enter")
-            terminal.wait_for("accept edits" if program is CLAUDE else "? for shortcuts")
+            terminal.wait_for(_READY.get(program, "? for shortcuts"))
             yield terminal, model
 
 
@@ -69,4 +72,4 @@ def _skip_questions(machine, program):
         trusted = f'[projects."{machine.project}"]\ntrust_level = "trusted"\n'
         (machine.home / ".codex" / "config.toml").write_text(trusted)
         return ["--profile", "scripted", "--sandbox", "workspace-write", "--dangerously-bypass-hook-trust"]
-    return ["--yolo"]
+    return {OPENCODE: [], PI: PI.trust}.get(program, ["--yolo"])

@@ -7,13 +7,15 @@ import pytest
 
 from breaker.harnesses.presence import DATA_FOLDER
 from tests.real.driver import PROMPT
-from tests.real.programs import ALL, CLAUDE, CODEX_CODE_MODE, COPILOT, GEMINI
+from tests.real.programs import ALL, CLAUDE, CODEX_CODE_MODE, COPILOT, GEMINI, OPENCODE
 from tests.real.steps import Edit, Read, Reply, Shell, Spawn, Usage
 from tests.real.work import actions, detectors, errands, healthy, init, laps, loop
 
 pytestmark = pytest.mark.real
 every_program = pytest.mark.parametrize("program", ALL, ids=str)
-with_subagents = pytest.mark.parametrize("program", [CLAUDE, CODEX_CODE_MODE, GEMINI, COPILOT], ids=str)
+with_subagents = pytest.mark.parametrize(
+    "program", [CLAUDE, CODEX_CODE_MODE, GEMINI, COPILOT, OPENCODE], ids=str
+)
 REMINDER = "a reminder of the goal"
 
 
@@ -97,7 +99,7 @@ def test_the_goal_comes_back_after_a_compaction_in_mid_turn(machine, program):
     assert run.lane("compact")
     assert not run.requests[2].holds(REMINDER)
     assert run.requests[-1].count(f"take precedence.\n\n{PROMPT}") == 1
-    if program not in (GEMINI, COPILOT):  # their compactions show only in the transcript, a little later
+    if program not in (GEMINI, COPILOT, OPENCODE):  # on these it comes with a later result
         assert len(run.requests) == 4
 
 

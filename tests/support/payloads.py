@@ -4,7 +4,7 @@ import json
 
 from tests.support.outside import REPO
 
-HARNESSES = "codex", "gemini", "copilot", "cursor"
+HARNESSES = "codex", "gemini", "copilot", "cursor", "opencode", "pi"
 
 
 def payloads(harness):

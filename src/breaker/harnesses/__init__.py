@@ -13,7 +13,7 @@ from typing import Any
 from breaker.harnesses.protocol import Format, History, Hooks, Payload
 from breaker.model.hashes import digest
 
-NAMES = ("claude", "codex", "gemini", "copilot", "cursor")
+NAMES = ("claude", "codex", "gemini", "copilot", "cursor", "opencode", "pi")
 
 
 def sender(installed_for: str, payload: Payload) -> str:

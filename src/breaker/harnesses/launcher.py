@@ -14,6 +14,10 @@ class Launcher(ABC):
     """
 
     PROGRAM: str
+    RESUME = ""
+    """The command that opens the session `{}` again, if that has been tried."""
+    NEEDS_TRANSCRIPT = True
+    """False where the hooks' payloads say what was spent."""
 
     @abstractmethod
     def starts_session(self, words: list[str]) -> bool: ...

@@ -10,6 +10,7 @@ from breaker import harnesses
 from breaker.edit.drafts import MAX_BYTES
 from breaker.harnesses.command import DATA_FOLDER as DATA_FOLDER
 from breaker.harnesses.command import LAUNCHER as LAUNCHER
+from breaker.harnesses.launcher import Launcher
 from breaker.harnesses.setup_protocol import Scope, Setup, Source
 
 PYTHON_FILE = f"{DATA_FOLDER}/python"
@@ -27,6 +28,11 @@ class Runtime(NamedTuple):
 
 def setup(harness: str) -> Setup:
     found: Setup = harnesses.part(harness, "setup").SETUP
+    return found
+
+
+def launcher(harness: str) -> Launcher:
+    found: Launcher = harnesses.part(harness, "launch").LAUNCHER
     return found
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from breaker.edit import installs
 from breaker.edit.drafts import Draft
 from breaker.errors import BreakerError
-from breaker.harnesses import NAMES, hook_entries, presence
+from breaker.harnesses import NAMES, hook_entries, presence, script_file
 from breaker.harnesses.setup_protocol import Scope, Slot, Source, hooks_root
 
 
@@ -48,6 +48,10 @@ def obstacles(harness: str, folder: Path, source: Source) -> list[str]:
     """What keeps the harness from running our hooks in one file."""
     adapter, file = presence.setup(harness), source.file
     try:
+        if adapter.PLUGIN:
+            if not script_file.is_intact(Draft(file)):
+                return [f"{file} was altered. {remedy(harness, source.scope)}"]
+            return adapter.switched_off(folder, source.scope) + adapter.obstacles(folder, source, [])
         with Draft(file).json() as document:
             hook_entries.validate(document, harness)
         if document.text.startswith("\ufeff") and not adapter.BOM:

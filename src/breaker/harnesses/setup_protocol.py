@@ -70,6 +70,8 @@ class Setup(ABC):
     SHELL = "bash"
     HERE_DOCUMENT = False
     """Whether it appends the payload to the command, in place of writing it to stdin."""
+    PLUGIN: Path | None = None
+    """The adapter's own JavaScript, where the hooks file is a script and not JSON."""
     OLDEST = Version(0, 0, 0)
     """Init refuses an earlier version."""
     EVENTS_SINCE: ClassVar[dict[str, Version]] = {}
@@ -96,13 +98,21 @@ class Setup(ABC):
             Source(Scope.USER, self.hooks_file(None)),
         ]
 
-    @abstractmethod
-    def mcp_file(self, project: Path | None) -> Path:
-        """Where MCP servers are registered: JSON with `mcpServers`, or TOML with `mcp_servers`."""
+    def own_folder(self, project: Path | None) -> Path:
+        """The folder that shows that the harness is in use."""
+        return self.hooks_file(project).parent
+
+    def mcp_file(self, project: Path | None) -> Path | None:
+        """Where MCP servers are registered, if in JSON with `mcpServers` or TOML with `mcp_servers`."""
+        return None
 
     @abstractmethod
     def entries(self, command: str) -> dict[str, Json]:
         """What to append to each event's list: a handler, or a group with one handler under `hooks`."""
+
+    def script(self, command: str) -> str:
+        """The whole hooks file, for a harness with a `PLUGIN`."""
+        return ""
 
     def plugins(self, project: Path) -> dict[str, bool]:
         """Whether each plugin that the settings name is enabled."""

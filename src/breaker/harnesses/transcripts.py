@@ -10,6 +10,7 @@ from pathlib import Path
 from breaker import harnesses
 from breaker.errors import BreakerError
 from breaker.harnesses import fast_json
+from breaker.harnesses.presence import setup
 from breaker.harnesses.reader import Detail, Line
 from breaker.model.events import Event, Opened
 from breaker.model.records import WRONG_SHAPE
@@ -60,9 +61,8 @@ class Transcript:
             for name in READABLE:
                 if opened := harnesses.transcript(name).opening(line, self.path):
                     return opened
-        raise NotATranscript(
-            f"{self.path} is not a Claude Code, Codex, Gemini CLI or Copilot CLI transcript."
-        )
+        *others, last = (setup(name).TITLE for name in READABLE)
+        raise NotATranscript(f"{self.path} is not a {', '.join(others)} or {last} transcript.")
 
     def _events(self, path: Path, agent: str, detail: Detail) -> Iterator[Event]:
         reader = harnesses.transcript(self.harness).READER(path, detail, {})

@@ -10,7 +10,7 @@ from breaker import harnesses
 from breaker.edit.drafts import Draft
 from breaker.errors import BreakerError
 from breaker.features import notify
-from breaker.harnesses import hook_entries, presence, protection
+from breaker.harnesses import hook_files, presence, protection
 from breaker.harnesses.presence import setup
 from breaker.harnesses.setup_protocol import Scope, Source, Version, hooks_root
 from breaker.install import invocation, mcp_entries, plugins, runtime, self_test, versions
@@ -126,11 +126,8 @@ def _harness(name: str, version: Version | None, checkout: Path, now: float) -> 
 
 def _entries(name: str, version: Version | None, checkout: Path, source: Source) -> Iterator[Finding]:
     remedy = protection.remedy(name, source.scope)
-    with Draft(source.file).json() as document:
-        current = (
-            hook_entries.are_current(document, name, versions.unknown_events(name, version))
-            or runtime.newer_version()
-        )
+    unknown = versions.unknown_events(name, version)
+    current = hook_files.is_current(Draft(source.file), name, unknown) or runtime.newer_version()
     if faults := protection.obstacles(name, checkout, source):
         yield from (Finding(Level.PROBLEM, fault) for fault in faults)
     elif current:
@@ -142,7 +139,8 @@ def _entries(name: str, version: Version | None, checkout: Path, source: Source)
         yield Finding(Level.PROBLEM, f"Entries in {source.file} are altered or out of date. {remedy}")
     servers = setup(name).mcp_file(checkout if source.scope == Scope.PROJECT else None)
     if (
-        mentions_us(servers)
+        servers
+        and mentions_us(servers)
         and mcp_entries.is_registered(Draft(servers))
         and not mcp_entries.launcher_works()
     ):

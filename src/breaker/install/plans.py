@@ -7,7 +7,7 @@ from breaker import harnesses
 from breaker.edit import git_exclude, installs
 from breaker.edit.drafts import Draft, exclusive
 from breaker.errors import BreakerError
-from breaker.harnesses import hook_entries, person
+from breaker.harnesses import hook_entries, hook_files, person
 from breaker.harnesses.command import DATA_FOLDER
 from breaker.harnesses.presence import has_hooks, scopes, setup
 from breaker.harnesses.setup_protocol import hooks_root
@@ -89,15 +89,11 @@ def set_up_here(place: Place) -> list[str]:
 
 def others_in_use(place: Place) -> list[str]:
     """Harnesses that lack our hooks, but have a settings folder here or in the home folder."""
-
-    def has_folder(name: str, scope: Path | None) -> bool:
-        # Copilot's hooks folder is optional, and a project's .github/ is no sign of it.
-        return (setup(name).hooks_file(scope) if scope else setup(name).mcp_file(None)).parent.is_dir()
-
     return [
         name
         for name in harnesses.NAMES
-        if not scopes(name, place.project) and (has_folder(name, place.project) or has_folder(name, None))
+        if not scopes(name, place.project)
+        and any(setup(name).own_folder(scope).is_dir() for scope in (place.project, None))
     ]
 
 
@@ -119,11 +115,9 @@ def init(place: Place, names: list[str], *, unattended: bool, strict: bool, mcp:
                 private, rules = found
                 git_exclude.add(plan.open(rules), private)
             for file in place.hooks_files([name]):
-                hook_entries.add(
-                    plan.open(file), name, versions.unknown_events(name, found_versions.get(name))
-                )
-            if mcp:
-                mcp_entries.add(plan.open(setup(name).mcp_file(place.scope)), comments=setup(name).COMMENTS)
+                hook_files.add(plan.open(file), name, versions.unknown_events(name, found_versions.get(name)))
+            if mcp and (servers := setup(name).mcp_file(place.scope)):
+                mcp_entries.add(plan.open(servers), comments=setup(name).COMMENTS)
         return _checked(plan)
 
     def prepare() -> None:
@@ -157,10 +151,10 @@ def uninstall(place: Place, names: list[str], *, dry_run: bool) -> Plan:
         shared = [each.mcp_file(place.scope) for each in staying if mentions_us(each.hooks_file(place.scope))]
         for name in names:
             # A file without our entries is none of our business, even if it is broken.
-            if mentions_us(path := setup(name).mcp_file(place.scope)) and path not in shared:
+            if (path := setup(name).mcp_file(place.scope)) and mentions_us(path) and path not in shared:
                 mcp_entries.remove(plan.open(path))
             for path in filter(mentions_us, place.hooks_files([name])):
-                hook_entries.remove(plan.open(path), name)
+                hook_files.remove(plan.open(path), name)
             if found := place.git_rules(name):
                 private, rules = found
                 git_exclude.remove(plan.open(rules), private)

@@ -9,8 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
-from breaker import harnesses
-from breaker.harnesses.presence import scopes, setup
+from breaker.harnesses.presence import launcher, scopes, setup
 from breaker.harnesses.setup_protocol import Scope, Version
 from breaker.system import processes, programs
 
@@ -29,7 +28,7 @@ def ask(names: Iterable[str], patience: float = PATIENCE_SECONDS) -> Versions:
 
 
 def find(harness: str) -> str | None:
-    return programs.find(harnesses.part(harness, "launch").LAUNCHER.PROGRAM)
+    return programs.find(launcher(harness).PROGRAM)
 
 
 def unknown_events(harness: str, version: Version | None) -> set[str]:

@@ -8,13 +8,13 @@ from pathlib import PurePath
 
 from breaker import harnesses
 from breaker.harnesses.launcher import Launcher
-from breaker.harnesses.presence import setup
+from breaker.harnesses.presence import launcher, setup
 
 _INTERPRETERS = ("node", "bun", "python", "sh", "bash", "dash", "zsh")
 _ONLY_PRINT = {"-h", "--help", "-v", "-V", "--version"}
 
 
-ADAPTERS: dict[str, Launcher] = {name: harnesses.part(name, "launch").LAUNCHER for name in harnesses.NAMES}
+ADAPTERS: dict[str, Launcher] = {name: launcher(name) for name in harnesses.NAMES}
 
 
 @dataclass(frozen=True)

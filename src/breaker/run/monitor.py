@@ -7,6 +7,7 @@ from pathlib import Path
 from breaker.features.heartbeat import Beat, Moment
 from breaker.model.incidents import Scope
 from breaker.model.wording import duration, quote
+from breaker.run.launches import ADAPTERS
 from breaker.run.outcome import Limits, Outcome, Stop
 from breaker.spend.prices import CAUTIOUS_IN_WORDS
 
@@ -132,6 +133,9 @@ class Monitor:
         """Hooks read what was spent from there, and with none they count nothing."""
         for session in self.sessions.values():
             if session.has_transcript or session.first_call_at is None:
+                continue
+            adapter = ADAPTERS.get(session.latest.harness)
+            if adapter and not adapter.NEEDS_TRANSCRIPT:
                 continue
             session.has_transcript = any(map(_size, session.latest.transcripts.values()))
             if not session.has_transcript and self._clock - session.first_call_at >= TRANSCRIPT_SECONDS:

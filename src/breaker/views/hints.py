@@ -5,18 +5,13 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from breaker import system
+from breaker import harnesses, system
 from breaker.engine import messages
+from breaker.harnesses import presence
 from breaker.model.incidents import Scope
 from breaker.system import programs
 from breaker.views.layout import Line
 
-_RESUME = {
-    "claude": "claude --resume {}",
-    "codex": "codex resume {}",
-    "copilot": "copilot --resume={}",
-    "gemini": "gemini --resume {}",
-}
 _PLAIN_ID = re.compile("[A-Za-z0-9][A-Za-z0-9_-]*")
 _NEEDS_PROJECT = re.compile("`(?=breaker (?!config set --user ))")
 
@@ -38,10 +33,11 @@ def line_for_project(line: Line, project: Path, current: Path) -> Line:
 
 def resume(harness: str, session: str, folder: str) -> str:
     """The command that opens a session again; empty if there is none, or its folder is gone."""
-    if harness not in _RESUME or not _PLAIN_ID.fullmatch(session) or not os.path.isdir(folder):
+    command = presence.launcher(harness).RESUME if harness in harnesses.NAMES else ""
+    if not command or not _PLAIN_ID.fullmatch(session) or not os.path.isdir(folder):
         return ""
     cd = "" if Path(folder).samefile(Path.cwd()) else _cd(Path(folder))
-    return f"`{cd}{_RESUME[harness].format(session)}`"
+    return f"`{cd}{command.format(session)}`"
 
 
 def argument(text: str) -> str:

@@ -1,4 +1,4 @@
-"""OpenAI's chat completions API, as Copilot CLI uses it."""
+"""OpenAI's chat completions API, as Copilot CLI, OpenCode and Pi use it."""
 
 import json
 
@@ -7,7 +7,8 @@ from tests.real.steps import SUBAGENT_TASK
 
 
 def lane(path, body):
-    if "create a detailed summary" in json.dumps(body["messages"]):
+    text = json.dumps(body["messages"])
+    if "create a detailed summary" in text or "You are a context summarization" in text:
         return "compact"
     if not body.get("tools"):
         return "side"

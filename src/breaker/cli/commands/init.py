@@ -75,7 +75,9 @@ def _check_and_show(plan: plans.Plan, names: list[str], was_current: bool, mcp: 
         say(note, "warning", label="  ")
     for name in names:
         _show_harness(name, place, plan.versions.get(name))
-    if mcp:
+        if mcp and not setup(name).mcp_file(place.scope):
+            say("Init cannot register its MCP server. Add one yourself that runs `breaker mcp`.", label="  ")
+    if mcp and any(setup(name).mcp_file(place.scope) for name in names):
         say("The MCP server is registered as breaker; the agent may ask you to approve it.", label="  ")
     if any(presence.scopes(name, place.checkout) != presence.scopes(name, Path.cwd()) for name in names):
         say()

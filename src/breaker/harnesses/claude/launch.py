@@ -17,6 +17,7 @@ _FEWER_SETTINGS = {"--setting-sources", "--restricted"}
 
 class ClaudeLauncher(Launcher):
     PROGRAM = "claude"
+    RESUME = "claude --resume {}"
 
     def starts_session(self, words: list[str]) -> bool:
         return _COMMANDS.isdisjoint(words[:1])

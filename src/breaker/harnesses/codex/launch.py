@@ -19,6 +19,7 @@ _SOURCE = system.choose(linux="/<session-flags>/config.toml", windows=r"C:\<sess
 
 class CodexLauncher(Launcher):
     PROGRAM = "codex"
+    RESUME = "codex resume {}"
 
     def starts_session(self, words: list[str]) -> bool:
         """The terminal UI does not count: its sessions run in a shared daemon."""

@@ -8,6 +8,7 @@ from breaker.harnesses.launcher import Launcher
 
 class CopilotLauncher(Launcher):
     PROGRAM = "copilot"
+    RESUME = "copilot --resume={}"
 
     def starts_session(self, words: list[str]) -> bool:
         return not {"-p", "--prompt"}.isdisjoint(words)

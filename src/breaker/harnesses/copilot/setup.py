@@ -38,6 +38,10 @@ class CopilotSetup(Setup):
     def hooks_file(self, project: Path | None) -> Path:
         return own_folder(project) / "hooks" / "breaker.json"
 
+    def own_folder(self, project: Path | None) -> Path:
+        """A project's .github/ alone is no sign of Copilot."""
+        return self.hooks_file(project).parent if project else own_folder(None)
+
     def mcp_file(self, project: Path | None) -> Path:
         if not project:
             return own_folder(None) / "mcp-config.json"

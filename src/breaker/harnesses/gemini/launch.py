@@ -5,6 +5,7 @@ from breaker.harnesses.launcher import Launcher
 
 class GeminiLauncher(Launcher):
     PROGRAM = "gemini"
+    RESUME = "gemini --resume {}"
 
     def starts_session(self, words: list[str]) -> bool:
         return {"extensions", "hooks", "mcp", "skills"}.isdisjoint(words[:1])
