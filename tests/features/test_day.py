@@ -73,12 +73,13 @@ def test_warn_mode_only_tells(machine, clock):
     assert "$6.00 in the last 24 hours" in reply.notice and not reply.halted
 
 
-def test_a_forked_session_does_not_pay_for_its_parents_messages_again(machine, clock):
+@pytest.mark.parametrize(("id", "usd"), [("msg_01Xq7bNw3kTzR8vLc5HdJm2A", 1), ("msg_1", 2)])
+def test_a_fork_repeats_a_message_but_a_local_server_repeats_only_its_id(machine, clock, id, usd):
     for name in "ab":
         agent = ClaudeSession(machine, name, clock=clock)
-        agent.spend("msg_shared", output_tokens=50_000)
+        agent.spend(id, output_tokens=50_000)
         agent.bash("ls", "")
-    assert roster.day(clock.now).usd == pytest.approx(1)
+    assert roster.day(clock.now).usd == pytest.approx(usd)
 
 
 def test_a_spent_cap_brings_calm_sessions_back_to_the_foreground(machine, clock):

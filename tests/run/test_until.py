@@ -6,6 +6,7 @@ import shlex
 import signal
 import subprocess
 import sys
+import time
 
 import psutil
 import pytest
@@ -131,6 +132,17 @@ def test_a_fresh_session_is_no_way_around_a_spent_session_budget(machine):
     machine.configure(budget={"sessionUsd": 1})
     _, record = night(machine, "session.spend(output_tokens=60_000); loop(1)", "--until", "false")
     assert ending(record) == ("budget", 3, 1)
+
+
+def test_the_days_cap_ends_the_night_and_the_end_is_sent(machine):
+    inbox = machine.root / "inbox"
+    machine.configure_user(budget={"dayUsd": 0.3}, notify={"command": f"cat >> '{inbox}'"})
+    _, record = night(machine, f"{WORK}session.spend(output_tokens=10_000)\nloop(1)", "--until", "false")
+    assert ending(record) == ("budget", 3, 2)
+    while len(lines := inbox.read_text().splitlines()) < 2:
+        time.sleep(0.02)
+    halt, end = map(json.loads, lines)
+    assert (halt["event"], end["event"], end["outcome"], end["usd"]) == ("halt", "run", "budget", 0.4)
 
 
 def test_work_that_was_done_as_the_cap_was_reached_passes(machine):

@@ -48,6 +48,8 @@ def allow(
         yield Line(f"`{quote(gone[0].text)}` is under the loop rules again.")
     else:
         caller.require_person("allow")
+        if session is None and all(each["session"] != whose for each in _denials(project, whose)):
+            whose = ""  # typed into a fresh session
         yield from _add(project, whose, entries, pattern, caller.now)
 
 

@@ -19,6 +19,7 @@ from breaker.spend.prices import cautious_cost, cost_of
 from breaker.store import calm, plan, roster
 
 _LISTED_EVERY_SECONDS = 120
+_UNIQUE_ID_CHARS = 24
 
 
 def exchange(context: Context, events: list[Event], run: str) -> list[Event]:
@@ -52,6 +53,8 @@ def list_session(context: Context, run: str) -> None:
 
 def _charge(context: Context, spent: Spent) -> roster.Charge:
     usd = cost_of(spent, context.config.prices)
-    name = digest(context.request.harness, spent.message) if spent.message else os.urandom(8).hex()
+    # A fork repeats its parent's messages. But a local server may just number them, in every session anew.
+    scope = context.request.harness if len(spent.message) >= _UNIQUE_ID_CHARS else context.request.session
+    name = digest(scope, spent.message) if spent.message else os.urandom(8).hex()
     at = min(spent.at or context.now, context.now)
     return roster.Charge(name, at, cautious_cost(spent.tokens) if usd is None else usd)

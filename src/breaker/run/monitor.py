@@ -17,7 +17,7 @@ PARENT_GRACE_SECONDS = 60
 # Transcripts are written late.
 TRANSCRIPT_SECONDS = 3
 # Once one of these caps is spent, no session of the run can go on.
-_SHARED = {Scope.RUN}
+_SHARED = {Scope.RUN, Scope.DAY, Scope.PLAN}
 
 
 @dataclass
