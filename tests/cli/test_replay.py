@@ -3,6 +3,7 @@ import json
 import pytest
 
 from breaker.audit import cores
+from breaker.install import invocation
 from tests.support.history import PastClaude, past_codex
 from tests.support.looping import RED
 
@@ -102,10 +103,28 @@ def test_all_ends_with_the_saving_and_needs_no_install(machine, cli):
     past.fork(machine, "its-copy")
     screen = cli("replay", "--all")
     assert "Where the $4.40 went" in screen
-    assert "breaker would have saved $1.20 to $1.60" in screen
+    assert "Brake   $1.20 to $1.60" in screen
     assert not machine.state.exists() and not (machine.home / ".histori").exists()
-    assert "no saving is counted" in cli("replay", "--all", "--preset", "assisted")
+    assert "warn mode stops no call" in cli("replay", "--all", "--preset", "assisted")
     assert "either --all or paths" in cli("replay", "--all", str(past.path), status=1)
+
+
+@pytest.mark.parametrize(("requests", "expected"), [(100, "about $"), (1, "would have cost $")])
+def test_all_counts_what_the_advice_would_have_saved_or_cost_once(machine, cli, requests, expected):
+    past = PastClaude(machine, "long").prompt().bash(input=20_000).bash("pwd", input=5000, cached=600_000)
+    past.prompt("Now do the same for the exporter.")
+    for number in range(requests):
+        past.bash(f"cat {number}.py", f"text {number}", cached=605_000)
+    (line,) = (line for line in cli("replay", "--all").splitlines() if line.startswith("Advice"))
+    assert expected in line and "handing off in 1 session" in line
+    past.fork(machine, "its-copy")
+    assert line in cli("replay", "--all")
+
+
+def test_a_hint_works_for_someone_who_installed_nothing(looped, cli, monkeypatch):
+    monkeypatch.setattr(invocation, "is_throwaway", lambda: True)
+    monkeypatch.setattr(invocation, "prefix", lambda: "uvx --from . breaker")
+    assert "`uvx --from . breaker init --unattended`" in cli("replay", "--all")
 
 
 def test_several_cores_give_the_same_lines(machine, looped, cli, monkeypatch):

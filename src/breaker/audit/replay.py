@@ -8,7 +8,7 @@ from functools import partial
 from itertools import accumulate
 from pathlib import Path
 
-from breaker.audit import cores, places
+from breaker.audit import advice, cores, places
 from breaker.audit.savings import Charge
 from breaker.engine.fold import fold
 from breaker.errors import BreakerError
@@ -156,23 +156,32 @@ def replay(
 
 
 class _Bill:
-    """Each request's dollars by cause, and the halt that held when it was made."""
+    """Each request's dollars by cause, the halt that held when it was made, and what advice would save."""
 
     def __init__(self) -> None:
         self._tally = CauseTally()
+        self._steps: advice.Steps = []
         self._halts: dict[tuple[str, float], Scope | None] = {}
 
     def add(self, records: list[events.Event], session: Session) -> None:
         for record in records:
             self._tally.add(record)
+            if isinstance(record, events.Spent | events.Prompted):
+                self._steps.append(record)
             if isinstance(record, events.Spent):
                 agent = session.agents.get(record.agent)
                 halt = session.halt or (agent.halt if agent else None)
                 self._halts.setdefault((record.message, record.at), halt.scope if halt else None)
 
     def charges(self, config: Config) -> list[Charge]:
+        saved = advice.simulate(advice.steps_of(self._steps), config).saved
         return [
-            Charge(spent.message, split, self._halts[spent.message, spent.at])
+            Charge(
+                spent.message,
+                split,
+                self._halts[spent.message, spent.at],
+                saved.pop(spent.message or spent.at, 0),
+            )
             for spent, split in self._tally.splits(config.prices)
         ]
 

@@ -10,6 +10,7 @@ from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
 
+from breaker.install import invocation
 from breaker.model.wording import printable
 from breaker.views.layout import Block, Fields, Line, Row, Span, Table, Tone, Verbatim
 from breaker.views.plain import one_line, text_of
@@ -53,13 +54,18 @@ def draw(block: Block, console: Console) -> Iterator[Drawn]:
 def _line(line: Line, console: Console, *, fold: bool) -> Iterator[Drawn]:
     """A terminal gets sentences wrapped between words. A pipe gets them whole, for grep."""
     label = Segment(printable(line.label), _STYLES[line.label_tone])
-    rows = printable(line.sentences).split("\n")
+    rows = printable(_as_typed(line.sentences)).split("\n")
     if console.is_terminal:
         room = max(console.width - label.cell_length, _NARROWEST)
         rows = [part for row in rows for part in _wrap(row, console, room, fold)]
     for row in rows:
         yield _trimmed([label, Segment(row, _STYLES[line.tone])])
         label = Segment(" " * label.cell_length)
+
+
+def _as_typed(text: str) -> str:
+    """After `pipx run` or `uvx` there is no `breaker` to type."""
+    return invocation.as_typed(text) if "breaker " in text and invocation.is_throwaway() else text
 
 
 def _wrap(text: str, console: Console, room: int, fold: bool) -> Iterator[str]:

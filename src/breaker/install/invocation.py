@@ -2,17 +2,19 @@
 
 import json
 import os
+import re
 import shutil
 import sys
 import sysconfig
 from functools import cache
-from importlib.metadata import distributions
 from pathlib import Path
+lazy from importlib.metadata import distributions
 
 from breaker import __version__, system
 from breaker.system import programs
 
 DISTRIBUTION = "histori-breaker"
+_COMMAND = re.compile("(`(?:cd [^`]{1,300}(?:&&|;) )?)breaker(?=[ `])")
 _SCRIPT = system.choose(linux="breaker", windows="breaker.exe")
 
 
@@ -40,7 +42,7 @@ def prefix() -> str:
 
 def as_typed(text: str) -> str:
     """The text, with each command that it names as this person has to type it."""
-    return text.replace("`breaker ", f"`{prefix()} ")
+    return _COMMAND.sub(lambda found: found[1] + prefix(), text)
 
 
 def outdated(runtime_version: str) -> str:

@@ -31,7 +31,7 @@ def command(
         ),
     ] = None,
     everywhere: Annotated[
-        bool, typer.Option("--all", "-a", help="Every project's, and what the brake would have saved.")
+        bool, typer.Option("--all", "-a", help="Every project's, and what breaker would have saved.")
     ] = False,
     preset: Annotated[Preset | None, typer.Option(help="Use this preset and its mode.")] = None,
     strict: Annotated[bool, typer.Option("--strict", help="Count every call, wasted or not.")] = False,
