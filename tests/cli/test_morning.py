@@ -171,7 +171,7 @@ def test_the_rounds_of_a_run_are_one_story_in_a_project_that_only_warns(
             cli.now += 60
             agent = cli.session(f"round-{name}", "Fix it")
             agent.spend(output_tokens=50_000)
-            assert loop(agent, 6 if loops else 1).halted == loops
+            assert loop(agent, 9 if loops else 1).halted == loops
             agent.send("SessionEnd", reason="other")
     screen = cli()
     assert expected in screen and "3 sessions in 1 project" in screen and "round-two" not in screen
@@ -194,6 +194,23 @@ def test_the_report_says_what_failed(night, cli, machine):
     assert page.index("1 failed, 7 passed") < page.index("Dollars by cause") < page.index("Signal rate")
     halts = json.loads(cli("report", "--all", "--json"))["halts"]
     assert [(halt["session"], halt["detector"]) for halt in halts] == [(OVER_BUDGET, "D5"), (FIRST, "D2")]
+
+
+def test_a_shell_loop_that_is_refused_again_and_again_is_one_halt(cli, machine, monkeypatch):
+    machine.configure(preset="unattended")
+    monkeypatch.setenv("CLAUDE_CODE_SESSION_ATTENDED", "0")
+    for number in range(9):
+        cli.now += 60
+        agent = cli.session(f"lap-{number}", "Fix the docs")
+        if number < 5:
+            loop(agent, 1)
+            agent.stop()
+    screen = cli()
+    assert "Needs you (1)" in screen and "--resume" not in screen
+    assert "D3 no progress, 4 times" in cli("report")
+    type_in(cli, monkeypatch, hint(screen, "reset"))
+    assert not cli.session("lap-9", "Fix the docs").bash("ls").halted
+    assert "Nothing needs you" in cli()
 
 
 def test_an_agents_text_stays_text(cli, machine):

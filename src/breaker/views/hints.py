@@ -9,6 +9,7 @@ from breaker import harnesses, system
 from breaker.engine import messages
 from breaker.harnesses import presence
 from breaker.model.incidents import Scope
+from breaker.spend.summary import Summary
 from breaker.system import programs
 from breaker.views.layout import Line
 
@@ -31,9 +32,12 @@ def line_for_project(line: Line, project: Path, current: Path) -> Line:
     return replace(line, text=text, remedy=remedy)
 
 
-def resume(harness: str, session: str, folder: str) -> str:
+def resume(summary: Summary, folder: str) -> str:
     """The command that opens a session again; empty if there is none, or its folder is gone."""
-    command = presence.launcher(harness).RESUME if harness in harnesses.NAMES else ""
+    harness, session = summary.harness, summary.session
+    if harness not in harnesses.NAMES or not summary.calls:  # one refused at its prompt has nothing to open
+        return ""
+    command = presence.launcher(harness).RESUME
     if not command or not _PLAIN_ID.fullmatch(session) or not os.path.isdir(folder):
         return ""
     cd = "" if Path(folder).samefile(Path.cwd()) else _cd(Path(folder))

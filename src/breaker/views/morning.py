@@ -44,6 +44,8 @@ def screen(night: Night, width: int) -> Iterator[Block]:
             yield from _decision(recent, night)
         yield from [Line()] if waiting and number > len(waiting[:_IN_FULL]) else []
         yield from _table(waiting[_IN_FULL:], _ROWS, width)
+        if any(each.stopped_by for each in waiting[_IN_FULL:]):
+            yield Line("`breaker sessions ID` says what failed in each, and how to go on.", Tone.QUIET)
         yield from (_fault(project, found, night) for project, found in night.faults.items())
     elif any(each.summary.watched for each in sessions):
         yield from (Line(), Line("Nothing needs you.", Tone.GOOD))
@@ -109,7 +111,7 @@ def _halt(recent: Recent, scope: Scope, logged: Logged | None) -> Iterator[Line]
         yield Line(hints.way_on(scope, recent.name))
     else:
         yield Line("That limit no longer stops it, so a new prompt goes on.")
-    if command := hints.resume(recent.summary.harness, recent.summary.session, recent.place.folder):
+    if command := hints.resume(recent.summary, recent.place.folder):
         yield Line(command, Tone.ACCENT)
 
 

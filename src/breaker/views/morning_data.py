@@ -22,6 +22,8 @@ from breaker.views.audits.sessions import places_of
 from breaker.views.watching import session, status
 from breaker.views.watching.session import Circuit, State
 
+_OVERLAP_SECONDS = 15
+"""A session's last hook may run after the next one has begun."""
 _LATEST = 50
 """Beyond so many sessions, only those that were halted have their state read."""
 
@@ -129,13 +131,17 @@ def _in_series(sessions: list[Recent]) -> list[Recent]:
         was_refused = summary.halted and not summary.calls
         marks = [(place.folder, mark) for mark in (place.run, summary.goal, "refused" * was_refused) if mark]
         heir = next((heirs[mark] for mark in marks if mark in heirs), None)
-        if heir and summary.ended <= heir.summary.started and summary.watched == heir.summary.watched:
+        if heir and _follows(heir.summary, summary):
             heir.earlier.append(recent)
         else:
             left.append(heir := recent)
         for mark in marks:
             heirs.setdefault(mark, heir)
     return left
+
+
+def _follows(later: Summary, earlier: Summary) -> bool:
+    return earlier.ended < later.started + _OVERLAP_SECONDS and earlier.watched == later.watched
 
 
 def _add_state(recent: Recent, config: Config, now: float) -> None:

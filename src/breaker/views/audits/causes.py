@@ -9,7 +9,7 @@ from breaker.views.layout import Cells, Line, Row, Span, Table, Tone
 
 _MEANINGS = {
     Cause.NEW_WORK: "output, and input seen for the first time",
-    Cause.REREADING_CONTEXT: "less in a fresh context, after a handoff",
+    Cause.REREADING_CONTEXT: "earlier context, read by every request",
     Cause.CACHE_MISSES: "the extra for context that was not cached",
     Cause.WAITING: "requests that only slept or polled",
     Cause.LOOPS: "requests whose calls brought nothing new",

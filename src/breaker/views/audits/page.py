@@ -14,7 +14,6 @@ from breaker.views.audits import causes, report_data, sessions
 from breaker.views.audits.page_parts import STYLE, Column, bars, columns, prose, text
 from breaker.views.audits.report_data import Report
 from breaker.views.audits.spend import largest, price, price_note, short_model
-from breaker.views.incidents import detector_name
 from breaker.views.times import moment
 
 _SIGNATURE = '<meta name="generator" content="histori-breaker">'
@@ -76,7 +75,7 @@ def _tiles(report: Report) -> str:
         "sessions": f"{len(report.sessions):,}",
         "tool calls": f"{report.calls:,}",
         "incidents": f"{sum(report.incidents.values()):,}",
-        "halts": f"{len(report.halts):,}",
+        "halts": f"{sum(halt.times for halt in report.halts):,}",
     }
     tiles = (f"<div><dt>{label}</dt><dd>{figure}</dd></div>" for label, figure in figures.items())
     return f"<dl>{''.join(tiles)}</dl>"
@@ -84,11 +83,12 @@ def _tiles(report: Report) -> str:
 
 def _halts(report: Report, now: float) -> str:
     items = []
-    for halt, place, line in report.halts[: report_data.LATEST_HALTS]:
+    for each in report.halts[: report_data.LATEST_HALTS]:
+        halt, place, line, _ = each
         about = moment(halt.at, now), places.label(place), f"{halt.harness} {report.names[halt.session]}"
         failing = f"<pre>{text(line)}</pre>" if line else ""
         items.append(
-            f"<article><h3>{text(detector_name(halt.detector))} <small>{text(' · '.join(about))}</small></h3>"
+            f"<article><h3>{text(each.title)} <small>{text(' · '.join(about))}</small></h3>"
             f"{prose(halt.fact)}{failing}</article>\n"
         )
     if (more := len(report.halts) - report_data.LATEST_HALTS) > 0:

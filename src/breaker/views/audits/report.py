@@ -8,7 +8,6 @@ from breaker.views import places
 from breaker.views.audits import causes, report_data, sessions
 from breaker.views.audits.report_data import Report
 from breaker.views.audits.spend import bar, largest, price, price_note, spend_table
-from breaker.views.incidents import detector_name
 from breaker.views.layout import (
     Block,
     Cells,
@@ -66,8 +65,9 @@ def report(found: Report, now: float, width: int) -> Iterator[Block]:
 
 
 def _halts(found: Report, now: float) -> Iterator[Line]:
-    for halt, place, failing in found.halts[:_SHOWN]:
-        about = detector_name(halt.detector), wording.quote(found.names[halt.session]), places.label(place)
+    for each in found.halts[:_SHOWN]:
+        halt, place, failing, _ = each
+        about = each.title, wording.quote(found.names[halt.session]), places.label(place)
         lines = [Line(" · ".join(about), Tone.BAD), Line(wording.quote(halt.fact, 300))]
         lines += [Line(f"> {failing}")] if failing else []
         yield from labelled(moment(halt.at, now), lines)

@@ -1,5 +1,6 @@
 """What a report holds, in the terminal and on the page alike."""
 
+import time
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -42,6 +43,12 @@ class Halt(NamedTuple):
     place: Place
     failing_line: str
     """Only looked up for the latest halts."""
+    times: int
+    """How often that was said in this place. A shell loop is refused again and again."""
+
+    @property
+    def title(self) -> str:
+        return detector_name(self.incident.detector) + f", {self.times:,} times" * (self.times > 1)
 
 
 class Costly(NamedTuple):
@@ -53,6 +60,7 @@ class Costly(NamedTuple):
 class Report:
     project: Path
     everywhere: bool
+    since: float
     sessions: list[Summary]
     names: dict[str, str]
     """The short ids."""
@@ -68,7 +76,8 @@ class Report:
 
     @property
     def scope(self) -> str:
-        return "all projects" if self.everywhere else str(self.project)
+        since = time.strftime(", since %Y-%m-%d %H:%M", time.localtime(self.since)) if self.since > 0 else ""
+        return ("all projects" if self.everywhere else str(self.project)) + since
 
     @property
     def no_incidents(self) -> str:
@@ -124,6 +133,7 @@ def gather(
     return Report(
         project=project,
         everywhere=everywhere,
+        since=since,
         sessions=summaries,
         names=short_ids([*(known.summary.session for known in every), *(halt.session for halt in halts)]),
         halts=list(_explained(halts, every)),
@@ -141,9 +151,13 @@ def gather(
 def _explained(halts: list[incidents.Logged], sessions: list[Known]) -> Iterator[Halt]:
     known = Places(halt.session for halt in halts)
     transcripts = {each.summary.session: list(each.transcripts) for each in sessions}
-    for index, halt in enumerate(halts):
+    alike: dict[tuple[Place, str], list[incidents.Logged]] = {}
+    for halt in halts:
+        place = known.of(halt.harness, halt.session, halt.project)._replace(run="")
+        alike.setdefault((place, halt.fact), []).append(halt)
+    for index, ((place, _), (halt, *earlier)) in enumerate(alike.items()):
         line = failing_line(halt, transcripts.get(halt.session, []) if index < LATEST_HALTS else [])
-        yield Halt(halt, known.of(halt.harness, halt.session, halt.project), line)
+        yield Halt(halt, place, line, 1 + len(earlier))
 
 
 def as_json(report: Report) -> dict[str, Any]:
@@ -164,8 +178,9 @@ def as_json(report: Report) -> dict[str, Any]:
                 "detector": halt.detector,
                 "fact": halt.fact,
                 "failing_line": line or None,
+                "times": times,
             }
-            for halt, place, line in report.halts
+            for halt, place, line, times in report.halts
         ],
         "costliest": [sessions_view.as_json(*each) for each in report.costliest],
         "period": report.unit,

@@ -159,5 +159,5 @@ def _figures(found: Found, now: float) -> Iterator[Line]:
             if logged and (line := failing_line(logged, known.transcripts)):
                 yield Line(f"> {line}")
             yield Line(remedy=hints.way_on(halt.scope, found.name))
-        if command := hints.resume(s.harness, s.session, found.place.folder):
+        if command := hints.resume(s, found.place.folder):
             yield Line(remedy=f"Reopen it: {command}")

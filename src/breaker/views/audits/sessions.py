@@ -117,7 +117,7 @@ def incidents_cell(summary: Summary) -> Span:
         return Span("-", Tone.QUIET)
     if not (number := sum(summary.incidents.values())):
         return Span("0", Tone.GOOD)
-    return Span(f"{number} halted", Tone.BAD) if summary.halted else Span(str(number), Tone.WARNING)
+    return Span(f"{number}, halted", Tone.BAD) if summary.halted else Span(str(number), Tone.WARNING)
 
 
 def totals(summaries: list[Summary]) -> str:
