@@ -15,7 +15,6 @@ from tests.support.machine import Machine
 
 Case = Callable[[], float]
 """Does the work once, and returns the seconds that count."""
-_WARM_UP_ROUNDS = 3
 
 
 @contextmanager
@@ -60,13 +59,13 @@ def peak_megabytes(machine: Machine, argv: Sequence[object], stdin: str = "") ->
     )
 
 
-def medians(cases: dict[str, Case], rounds: int) -> dict[str, float]:
+def medians(cases: dict[str, Case], rounds: int, warm_up: int = 3) -> dict[str, float]:
     samples: dict[str, list[float]] = {name: [] for name in cases}
     order = random.Random(0)
-    for _ in range(_WARM_UP_ROUNDS + rounds):
+    for _ in range(warm_up + rounds):
         for name in order.sample(list(cases), len(cases)):
             samples[name].append(cases[name]())
-    return {name: statistics.median(times[_WARM_UP_ROUNDS:]) for name, times in samples.items()}
+    return {name: statistics.median(times[warm_up:]) for name, times in samples.items()}
 
 
 def print_table(title: str, times: dict[str, float], names: Sequence[str]) -> None:
