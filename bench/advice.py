@@ -2,45 +2,29 @@
 
 INDEX is a JSON list of {"file", "group", "repo"}, with files relative to it. Those of the groups claude and
 codex are used. Each repository is measured with the `REQUESTS_LEFT` that all the others choose.
-
-The advice is always taken where the session went on, and the work is then the same but for its context. That
-stays smaller by what the handoff dropped, until the recorded session was compacted.
 """
 
 import json
 import statistics
 import sys
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from breaker.audit.advice import Outcome, Steps, simulate, steps_of
 from breaker.detect import price
 from breaker.harnesses.reader import Detail
 from breaker.harnesses.transcripts import Transcript
 from breaker.model.config import Config
-from breaker.model.events import Prompted, Spent
-from breaker.model.tokens import Tokens
+from breaker.model.events import Spent
 from breaker.spend.prices import cost_of
-from breaker.state.session import Session
 
 CANDIDATES = range(10, 32, 2)
 MOST_TOLD = 0.25
 NEARLY = 0.97
 HARNESSES = "claude", "codex"
 CONFIG = Config()
-
-Steps = list[Spent | Prompted]
-
-
-@dataclass
-class Outcome:
-    saved_usd: float = 0.0
-    advice: int = 0
-    requests_after: int = 0
-    """After the first advice."""
-    expired: bool = False
-    missing: bool = False
 
 
 @dataclass
@@ -51,73 +35,15 @@ class Recorded:
 
     @cached_property
     def usd(self) -> float:
-        return sum(usd(step) for step in self.steps if isinstance(step, Spent))
+        return sum(cost_of(step, {}) or 0 for step in self.steps if isinstance(step, Spent))
 
     @cached_property
     def outcomes(self) -> dict[int, Outcome]:
-        return {left: simulate(self.steps, left) for left in CANDIDATES}
+        return {left: simulate(self.steps, CONFIG, left) for left in CANDIDATES}
 
 
 def read(path: Path) -> Steps:
-    """The main agent's prompts, and each message once."""
-    steps: dict[object, Spent | Prompted] = {}
-    for event in Transcript(path).events(Detail.OUTLINE):
-        if isinstance(event, Spent):
-            first = steps.setdefault(event.message or len(steps), event)
-            first.tokens = first.tokens.largest(event.tokens)
-        elif isinstance(event, Prompted) and not event.agent:
-            steps[len(steps)] = event
-    return list(steps.values())
-
-
-def usd(spent: Spent) -> float:
-    return cost_of(spent, {}) or 0.0
-
-
-def without(tokens: Tokens, dropped: int) -> Tokens:
-    """A request's counts with a smaller context. What is dropped was read from the cache, or missed it."""
-    read = min(dropped, tokens.cache_read)
-    write = min(dropped - read, tokens.cache_write)
-    return replace(
-        tokens,
-        input=max(tokens.input - (dropped - read - write), 0),
-        cache_read=tokens.cache_read - read,
-        cache_write=tokens.cache_write - write,
-        cache_write_1h=max(tokens.cache_write_1h - write, 0),
-    )
-
-
-def simulate(steps: Steps, requests_left: int, *, mid_turn: bool = False) -> Outcome:
-    """`mid_turn` hands off after any request, as auto mode does. Otherwise it waits for a turn's end."""
-    outcome, session, offer, dropped, recorded = Outcome(), Session(), None, 0, 0
-
-    def advise() -> price.Offer | None:
-        if offer or outcome.advice >= price.MAX_ADVICE:
-            return offer
-        found = price.due(session, CONFIG, requests_left)
-        outcome.advice += bool(found)
-        return found
-
-    for step in steps:
-        if isinstance(step, Prompted):
-            offer = advise()
-            outcome.expired |= bool(step.human and price.expiry(session.fatigue.requests, {}, step.at))
-        elif not (step.agent or step.summed) and step.tokens.prompt:
-            if step.tokens.prompt < recorded * 0.7:
-                dropped = 0  # compacted: a handoff just before that has saved nothing
-            elif offer:
-                dropped += offer.context - offer.fresh_context
-            outcome.requests_after += outcome.advice > 0
-            if offer:
-                outcome.saved_usd -= offer.handoff_usd
-            recorded, smaller = step.tokens.prompt, replace(step, tokens=without(step.tokens, dropped))
-            outcome.saved_usd += usd(step) - usd(smaller)
-            session.fatigue.billed(smaller)
-            outcome.missing |= bool(price.early_misses_usd(session.fatigue.requests, {}))
-            offer = None
-            offer = advise() if mid_turn else None
-    advise()
-    return outcome
+    return steps_of(Transcript(path).events(Detail.OUTLINE))
 
 
 def best(sessions: list[Recorded]) -> int:
@@ -163,8 +89,10 @@ def main(index: Path) -> None:
     measure(
         "  without the 3 repositories that save most", [each for each in sessions if each.repo not in most]
     )
-    report("In mid-turn", sessions, [simulate(s.steps, left[s.repo], mid_turn=True) for s in sessions])
-    ignored = [simulate(each.steps, 0) for each in sessions]
+    report(
+        "In mid-turn", sessions, [simulate(s.steps, CONFIG, left[s.repo], mid_turn=True) for s in sessions]
+    )
+    ignored = [simulate(each.steps, CONFIG, 0) for each in sessions]
     print(f"Told of an expired cache: {sum(each.expired for each in ignored) / len(sessions):.1%}")
     print(f"Told of repeated misses: {sum(each.missing for each in ignored) / len(sessions):.1%}")
 
