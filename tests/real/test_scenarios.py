@@ -99,7 +99,7 @@ def test_the_goal_comes_back_after_a_compaction_in_mid_turn(machine, program):
     assert run.lane("compact")
     assert not run.requests[2].holds(REMINDER)
     assert run.requests[-1].count(f"take precedence.\n\n{PROMPT}") == 1
-    if program not in (GEMINI, COPILOT, OPENCODE):  # on these it comes with a later result
+    if program.harness in ("claude", "codex"):  # elsewhere it comes with a later result
         assert len(run.requests) == 4
 
 

@@ -9,9 +9,10 @@ import time
 import psutil
 import pytest
 
+from breaker.harnesses.launcher import Launcher
 from breaker.model.times import format_time
 from breaker.run.launches import recognise
-from breaker.run.lookout import NO_TRANSCRIPT_SECONDS, UNPROMPTED_SECONDS, Lookout
+from breaker.run.lookout import UNPROMPTED_SECONDS, Lookout
 from tests.support.agent import agent, breaker_run, on_path
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="starts scripts and adopts orphans")
@@ -164,5 +165,5 @@ def test_the_sign_is_a_new_reply_and_never_time_alone(machine, waiting):
 def test_time_has_to_do_where_a_harness_shows_no_transcript(waiting):
     lookout = Lookout(capped=False)
     lookout.see({waiting("gemini")}, 1000)
-    assert lookout.inspect(999 + NO_TRANSCRIPT_SECONDS) == ""
-    assert "Gemini CLI has run for" in lookout.inspect(1000 + NO_TRANSCRIPT_SECONDS)
+    assert lookout.inspect(999 + Launcher.START_SECONDS) == ""
+    assert "Gemini CLI has run for" in lookout.inspect(1000 + Launcher.START_SECONDS)

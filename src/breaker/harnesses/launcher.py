@@ -16,6 +16,8 @@ class Launcher(ABC):
     PROGRAM: str
     RESUME = ""
     """The command that opens the session `{}` again, if that has been tried."""
+    START_SECONDS = 20
+    """How long its first hook may take, where no transcript shows that the model is at work."""
     NEEDS_TRANSCRIPT = True
     """False where the hooks' payloads say what was spent."""
 

@@ -16,7 +16,8 @@ from breaker.system import processes, programs
 Versions = dict[str, Version]
 """By harness. One that is not on the PATH, or gave no answer, is missing."""
 
-PATIENCE_SECONDS = 5.0
+PATIENCE_SECONDS = 30.0
+"""A busy machine can take ten seconds, and a version that is not known gets every entry."""
 _VERSION = re.compile(rb"(?<![\d.])(\d{1,9})\.(\d{1,9})\.(\d{1,9})")
 
 

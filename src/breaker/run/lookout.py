@@ -21,7 +21,6 @@ from breaker.run.launches import Launch, recognise
 
 # A resumed session may compact first: that reply comes ahead of both its prompt and its first hook.
 UNPROMPTED_SECONDS = 10
-NO_TRANSCRIPT_SECONDS = 20
 
 
 @dataclass
@@ -111,8 +110,8 @@ def _sign(agent: Agent, alive: bool, now: float) -> str:
         found = launch.adapter.transcripts(agent.process.pid, agent.process.environ(), open_files)
         agent.transcripts = {path: Transcript() for path in found or []} | agent.transcripts
         unseen = found is None or launch.adapter.hides_spending(launch.words)
-        if unseen and launch.starts_session and now - agent.since >= NO_TRANSCRIPT_SECONDS:
-            return _no_hooks(launch, f"has run for {duration(NO_TRANSCRIPT_SECONDS)}")
+        if unseen and launch.starts_session and now - agent.since >= launch.adapter.START_SECONDS:
+            return _no_hooks(launch, f"has run for {duration(launch.adapter.START_SECONDS)}")
     for event in _new_events(agent):
         agent.prompted |= isinstance(event, Prompted)
         if isinstance(event, Spent):

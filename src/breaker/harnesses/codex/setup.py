@@ -38,7 +38,7 @@ _HURRIED = ("Interrupt", "SessionEnd")  # Codex warns of a timeout over 3 second
 
 class CodexSetup(Setup):
     TITLE = "Codex"
-    OLDEST = Version(0, 142, 0)
+    OLDEST = Version(0, 142, 5)
     EVENTS_SINCE: ClassVar[dict[str, Version]] = {
         "SessionEnd": Version(0, 145, 0),
         "Interrupt": Version(0, 150, 0),

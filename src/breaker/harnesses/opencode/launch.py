@@ -8,6 +8,7 @@ from breaker.harnesses.launcher import Launcher
 class OpenCodeLauncher(Launcher):
     PROGRAM = "opencode"
     RESUME = "opencode --session {}"
+    START_SECONDS = 120  # at its first start with a plugin, it installs packages
     NEEDS_TRANSCRIPT = False
 
     def starts_session(self, words: list[str]) -> bool:

@@ -10,7 +10,7 @@ from breaker.harnesses.setup_protocol import MAKE_FAILED, Json, Scope, Version
 class OpenCodeSetup(RelaySetup):
     TITLE = "OpenCode"
     PLUGIN = Path(__file__).with_name("plugin.js")
-    OLDEST = Version(1, 18, 0)
+    OLDEST = Version(1, 18, 11)
     FOLDER_VARIABLES = ("XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME")
 
     def hooks_file(self, project: Path | None) -> Path:

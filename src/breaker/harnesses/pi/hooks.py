@@ -13,7 +13,6 @@ from breaker.model.request import Request
 def parse(payload: Payload, env: Mapping[str, str], now: float) -> Request | None:
     if request := relay.parse("pi", tools, payload, now):
         request.transcripts = transcript_files("pi", payload.get("transcript_path"))
-        request.model_hears |= payload["hook_event_name"] == "PostCompact"
     return request
 
 

@@ -10,7 +10,7 @@ from breaker.harnesses.setup_protocol import MAKE_FAILED, Json, Scope, Slot, Sou
 class PiSetup(RelaySetup):
     TITLE = "Pi"
     PLUGIN = Path(__file__).with_name("plugin.js")
-    OLDEST = Version(1, 0, 0)
+    OLDEST = Version(1, 0, 3)
     FOLDER_VARIABLES = ("PI_CODING_AGENT_DIR",)
 
     def hooks_file(self, project: Path | None) -> Path:
