@@ -41,7 +41,7 @@ def test_fields_fit_the_width_and_lose_nothing(text, width):
 @given(st.lists(st.text(max_size=60), min_size=1, max_size=5), st.integers(1, 60))
 def test_a_table_keeps_one_row_for_each_whatever_its_cells_hold(texts, width):
     screen = rows(Table([[text, text, "1"] for text in texts], flexible=0, right=[2]), width)
-    assert len(screen) == len(texts)
+    assert len(screen) == len(texts) and max(map(cell_len, screen)) <= width
 
 
 def test_the_flexible_column_gives_way_and_plain_text_has_the_same_table():

@@ -10,13 +10,15 @@ lazy import multiprocessing
 
 PARALLEL_BYTES = 1 << 21
 """Less than this is read sooner than processes start."""
+_MOST_WORKERS = 61
+"""Windows refuses more."""
 _BATCHES = 16
 """For each worker. Handing one over takes time, and a few large ones would end unevenly."""
 
 
 def count(jobs: int, size: int) -> int:
     """How many processes are worth starting for that many bytes."""
-    return min(os.process_cpu_count() or 1, jobs) if size > PARALLEL_BYTES else 1
+    return min(os.process_cpu_count() or 1, jobs, _MOST_WORKERS) if size > PARALLEL_BYTES else 1
 
 
 def map_on[Job, Done](workers: int, work: Callable[[Job], Done], jobs: Sequence[Job]) -> Iterator[Done]:
@@ -27,13 +29,7 @@ def map_on[Job, Done](workers: int, work: Callable[[Job], Done], jobs: Sequence[
     # A fork has everything imported already, but is safe only on Linux and with no other thread.
     method = "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
     try:
-        # Ctrl-C reaches every process, and only this one should answer it.
-        pool = futures.ProcessPoolExecutor(
-            workers,
-            multiprocessing.get_context(method),
-            initializer=signal.signal,
-            initargs=(signal.SIGINT, signal.SIG_DFL),
-        )
+        pool = futures.ProcessPoolExecutor(workers, multiprocessing.get_context(method), _start_worker)
     except OSError, NotImplementedError:  # a sandbox without semaphores
         yield from map(work, jobs)
         return
@@ -41,3 +37,7 @@ def map_on[Job, Done](workers: int, work: Callable[[Job], Done], jobs: Sequence[
         yield from pool.map(work, jobs, chunksize=1 + len(jobs) // (workers * _BATCHES))
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C reaches every process, and only the parent answers
