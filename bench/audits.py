@@ -14,7 +14,7 @@ import sys
 import tempfile
 import time
 
-ROUNDS = 9
+ROUNDS = 7
 BREAKER = [sys.executable, "-m", "breaker"]
 
 
@@ -43,18 +43,22 @@ def main(home: str, ccusage: str, scratch: str) -> None:
             print(f"{harness:7}ccusage {view:9}{totals['totalTokens']:15,} tokens  ${usd:,.2f}")
 
     commands = {
-        "ccusage session": [ccusage, "session", "--offline", "--json"],
-        "sessions --all, first": [*BREAKER, "sessions", "--all"],
-        "sessions --all, again": [*BREAKER, "sessions", "--all"],
-        "breaker --version": [*BREAKER, "--version"],
+        "`ccusage session --offline --json`": [ccusage, "session", "--offline", "--json"],
+        "`breaker sessions --all`, first run": [*BREAKER, "sessions", "--all"],
+        "`breaker sessions --all`, nothing changed": [*BREAKER, "sessions", "--all"],
+        "`breaker --version`": [*BREAKER, "--version"],
     }
     rounds = []
     for _ in range(ROUNDS):
         shutil.rmtree(env["BREAKER_HOME"], ignore_errors=True)
         rounds.append(list(map(measure, commands.values())))
-    for name, runs in zip(commands, zip(*rounds, strict=True), strict=True):
-        wall, cpu, megabytes = map(statistics.median, zip(*runs, strict=True))
-        print(f"{name:24}{wall:6.2f} s {cpu:6.2f} s of CPU {megabytes:4.0f} MB in its largest process")
+    print(
+        "| Both harnesses together | Time | Ratio | CPU time | Ratio | Largest process |\n|---|" + "--:|" * 5
+    )
+    for number, name in enumerate(commands):
+        wall, cpu, megabytes = (statistics.median(each[number][n] for each in rounds) for n in range(3))
+        by_wall, by_cpu = (statistics.median(each[number][n] / each[0][n] for each in rounds) for n in (0, 1))
+        print(f"| {name} | {wall:.2f} s | {by_wall:.2f} | {cpu:.2f} s | {by_cpu:.2f} | {megabytes:.0f} MB |")
 
 
 if __name__ == "__main__":
