@@ -52,6 +52,10 @@ def test_the_readmes_demo_shows_a_brake(machine):
     assert "breaker halted this turn" in done.stdout
 
 
+def test_the_readmes_overnight_line_is_the_recipe_that_the_real_tests_run():
+    assert re.search(r"```sh\nbreaker run [^`]*```", read("README.md"))[0] in read("docs/recipes.md")
+
+
 def test_ci_runs_the_readmes_test_command():
     command = re.search(r"^python3 scripts/\S+", read("README.md"), re.MULTILINE)[0]
     assert f"\n{command}\n" in read(".ci/run")

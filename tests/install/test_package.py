@@ -31,15 +31,18 @@ def downloads(tmp_path_factory):
     return source, wheels
 
 
-@pytest.mark.parametrize("origin", ["wheel", "git"])
-def test_pipx_run_is_the_whole_set_up(machine, downloads, origin):
+@pytest.fixture(params=["wheel", "git"])
+def spec(request, machine, downloads):
     source, wheels = downloads
-    spec = next(wheels.glob("histori_breaker-*.whl"))
-    if origin == "git":
-        identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
-        for arguments in (["init"], ["add", "-A"], [*identity, "commit", "-m", "Release"]):
-            machine.run("git", *arguments, cwd=source).check_returncode()
-        spec = f"git+file://{source}"
+    if request.param == "wheel":
+        return next(wheels.glob("histori_breaker-*.whl"))
+    for arguments in (["init"], ["add", "-A"], ["commit", "--allow-empty", "-m", "Release"]):
+        machine.git(*arguments, cwd=source)
+    return f"git+file://{source}"
+
+
+def test_pipx_run_is_the_whole_set_up(machine, downloads, spec):
+    _, wheels = downloads
     env = {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(wheels), "PIP_NO_COMPILE": "0"}
     env |= {"PIPX_HOME": str(wheels / "pipx"), "PIPX_DEFAULT_BACKEND": "pip"}
 
@@ -64,26 +67,35 @@ def readme_blocks():
     return re.findall(r"```sh\n([^`]*\$CLONE[^`]*)```", (REPO / "README.md").read_text())
 
 
-@pytest.mark.parametrize("block", readme_blocks(), ids=lambda block: block.split()[0])
-def test_the_readmes_commands_lead_to_a_braked_loop(machine, downloads, block):
-    source, wheels = downloads
-    tools = Path(sys.executable).parent
-    if block.startswith("pip "):
-        machine.run(sys.executable, "-m", "venv", machine.root / "venv").check_returncode()
-        tools = machine.root / "venv" / "bin"
-    env = {"CLONE": str(source), "PATH": f"{tools}:{machine.env['PATH']}", "PIPX_DEFAULT_BACKEND": "pip"}
-    env |= {
-        "PIP_NO_INDEX": "1",
-        "PIP_FIND_LINKS": str(wheels),
-        "UV_OFFLINE": "1",
-        "UV_FIND_LINKS": str(wheels),
-    }
-    for line in block.splitlines():
-        done = machine.run("sh", "-c", line, env=env | {"UV_PYTHON": sys.executable}, timeout=600)
+@pytest.mark.parametrize(
+    "block", readme_blocks(), ids=lambda block: "-".join(re.findall("[a-z]+", block)[:5])
+)
+def test_the_readmes_commands_work_in_a_fresh_home(machine, downloads, spec, block):
+    _, wheels = downloads
+    (tools := machine.root / "tools").mkdir()
+    for name in ("pipx", "uv", "uvx"):  # and not the `breaker` that lies beside them
+        (tools / name).symlink_to(Path(sys.executable).with_name(name))
+    env = {"CLONE": str(spec), "PATH": f"{tools}:{machine.home}/.local/bin:{machine.env['PATH']}"}
+    env |= {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(wheels), "PIPX_DEFAULT_BACKEND": "pip"}
+    env |= {"UV_NO_INDEX": "1", "UV_FIND_LINKS": str(wheels), "UV_PYTHON": sys.executable}
+
+    def run(script):
+        done = machine.run("sh", "-ec", script, env=env, timeout=600)
         assert done.returncode == 0, done
-        if " init " in line:
-            assert brakes(ClaudeSession(machine, command=installed_command(hooks_file(machine))))
-    assert hooks_file(machine).exists() == ("uninstall" not in block)
+        return done.stdout
+
+    assert run(block)
+    is_for_user = "--user" in block
+    if " init " in block:
+        assert brakes(
+            ClaudeSession(machine, command=installed_command(hooks_file(machine, user=is_for_user)))
+        )
+    if is_for_user:
+        assert "$50.00" in run(
+            re.search(r"```sh\n(breaker config [^`]*)", (REPO / "README.md").read_text())[1]
+        )
+        run("breaker doctor; breaker allow; breaker reset; breaker uninstall --user")
+        assert not hooks_file(machine, user=True).exists()
 
 
 def upgrade_lines():
