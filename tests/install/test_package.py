@@ -77,12 +77,12 @@ def test_the_readmes_commands_work_in_a_fresh_home(machine, downloads, spec, blo
         (tools / name).symlink_to(Path(sys.executable).with_name(name))
     env = {"CLONE": str(spec), "PATH": f"{tools}:{machine.home}/.local/bin:{machine.env['PATH']}"}
     env |= {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(wheels), "PIPX_DEFAULT_BACKEND": "pip"}
-    env |= {"UV_NO_INDEX": "1", "UV_FIND_LINKS": str(wheels), "UV_PYTHON": sys.executable}
+    env |= {"UV_OFFLINE": "1", "UV_FIND_LINKS": str(wheels), "UV_PYTHON": sys.executable}
 
     def run(script):
         done = machine.run("sh", "-ec", script, env=env, timeout=600)
         assert done.returncode == 0, done
-        return done.stdout
+        return done.stdout + done.stderr
 
     assert run(block)
     is_for_user = "--user" in block
