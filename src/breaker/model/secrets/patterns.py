@@ -128,12 +128,12 @@ _PATTERNS = [
     ),
     ("<<<", rf"{_READS_A_SECRET} {_SAME_COMMAND} <<<[ ]? {VALUE}"),
 ]
+_BY_CUE = [(cue, pattern) for cues, pattern in _PATTERNS for cue in cues.lower().split()]
 
 
 def matches(text: str) -> Iterator[Span]:
     lowered = text.lower()
-    for cues, pattern in _PATTERNS:
-        if any(cue in lowered for cue in cues.lower().split()):
-            for match in re.finditer(pattern, text, re.VERBOSE):
-                if not is_placeholder(match["secret"]):
-                    yield match.span("secret")
+    for pattern in dict.fromkeys(pattern for cue, pattern in _BY_CUE if cue in lowered):
+        for match in re.finditer(pattern, text, re.VERBOSE):
+            if not is_placeholder(match["secret"]):
+                yield match.span("secret")
