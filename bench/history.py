@@ -1,5 +1,6 @@
 """The views on a small history and on a large one: `python -m bench.history`."""
 
+import os
 import sys
 import time
 import uuid
@@ -8,6 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from bench.measure import medians, peak_megabytes, print_machine, scratch_machine, timed
+from breaker.store import journal
 from tests.support.claude import ClaudeSession
 from tests.support.history import PastClaude
 from tests.support.machine import Machine
@@ -31,6 +33,8 @@ def fill(machine: Machine, sessions: int) -> None:
         agent.transcript = PastClaude(machine, id, at=at - 30).prompt(prompt).bash().path
         agent.prompt(prompt)
         loop(agent, 1 if number % 10 else 6)
+        for path in agent.transcript, journal.path_of(machine.project, "claude", id):
+            os.utime(path, (at, at))
 
 
 def main() -> None:

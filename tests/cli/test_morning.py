@@ -1,6 +1,7 @@
 """The morning after a night in several projects and worktrees."""
 
 import json
+import os
 import re
 import shlex
 import shutil
@@ -59,6 +60,16 @@ def test_only_the_last_days_part_of_a_session_counts(cli, machine):
     past = PastClaude(machine, FIRST, at=cli.now - 3 * 86400).prompt().bash(input=100_000, output=0)
     past.at = cli.now - 3600
     past.bash(input=50_000, output=0)
+    assert "1 session in 1 project, $0.20" in cli()
+
+
+def test_a_fork_of_an_old_session_counts_only_its_own_dollars(cli, machine):
+    old = PastClaude(machine, FIRST, at=cli.now - 3 * 86400).prompt().bash(input=100_000, output=0)
+    os.utime(old.path, (old.at, old.at))
+    assert "No sessions" in cli() and "`breaker replay --all`" in cli()
+    fork = old.fork(machine, SECOND)
+    fork.at = cli.now - 3600
+    fork.bash(input=50_000, output=0)
     assert "1 session in 1 project, $0.20" in cli()
 
 

@@ -42,9 +42,7 @@ class _Done:
     split: dict[str, float] = field(default_factory=dict)
 
 
-def of_sessions(
-    sessions: list[Known], project: Path, progress: Progress = lambda done, total: None, *, scope: str = ""
-) -> list[Split]:
+def of_sessions(sessions: list[Known], project: Path, progress: Progress, *, scope: str = "") -> list[Split]:
     """For each session, parts that add up to its dollars. Each `scope` has a cache of its own."""
     projects, cache = Projects(project), Cache(f"causes of {scope}")
     jobs = [_job(known, projects.config(known.summary.folder)) for known in sessions]

@@ -15,7 +15,7 @@ from breaker.model.wording import quote
 from breaker.spend.summary import Summary, joined
 from breaker.store import goals, journal, summaries
 
-_EVERYWHERE = ""
+_EVERYWHERE, _LATELY = "", "lately"
 
 
 @dataclass(kw_only=True)
@@ -39,16 +39,21 @@ class _CachedJournal:
 
 
 def known_sessions(
-    project: Path, *, everywhere: bool = False, progress: transcribed.Progress = lambda done, total: None
+    project: Path, *, everywhere: bool, progress: transcribed.Progress, since: float = 0
 ) -> list[Known]:
-    """The project's sessions, or all of the user's; the one that was active longest ago first."""
+    """The project's sessions, or all of the user's; the one that was active longest ago first.
+
+    With `since`, older files are not opened. A fork of one then keeps its copies, at their old times.
+    """
     projects = Projects(project)
     if not projects.config(str(project)).anchor_enabled:
-        forget_goals(_EVERYWHERE, str(project))
-    cache = Cache(_EVERYWHERE if everywhere else str(project))
+        forget_goals(_EVERYWHERE, _LATELY, str(project))
+    cache = Cache(_LATELY if since else _EVERYWHERE if everywhere else str(project))
     found: dict[tuple[str, str], Known] = {}
     folders = [None] if everywhere else places.checkouts(project)
-    read = (each for folder in folders for each in transcribed.read_all(folder, projects, cache, progress))
+    read = (
+        each for folder in folders for each in transcribed.read_all(folder, projects, cache, progress, since)
+    )
     for transcript in read:
         part = transcript.skimmed.summary
         if known := found.get((part.harness, part.session)):
@@ -61,14 +66,16 @@ def known_sessions(
     others.update(places.every_project(project) if everywhere else ())
     for each in [project, *sorted(others - {project})]:
         try:
-            for watched in _watched(each, projects, cache):
+            for watched in _watched(each, projects, cache, since):
                 key = watched.summary.harness, watched.summary.session
                 found[key] = _with_transcript(watched, found[key]) if key in found else watched
         except BreakerError, OSError:
             if each == project:
                 raise
     cache.save()
-    active = (known for known in found.values() if _did_anything(known.summary))
+    active = (
+        known for known in found.values() if known.summary.ended >= since and _did_anything(known.summary)
+    )
     return sorted(active, key=lambda known: known.summary.ended)
 
 
@@ -76,7 +83,7 @@ def _did_anything(summary: Summary) -> bool:
     return bool(summary.calls or summary.spend or summary.goal or summary.incidents)
 
 
-def _watched(project: Path, projects: Projects, cache: Cache) -> Iterator[Known]:
+def _watched(project: Path, projects: Projects, cache: Cache, since: float) -> Iterator[Known]:
     config = projects.config(str(project))
     parts: dict[tuple[str, str], list[Summary]] = {}
     journals = {}
@@ -84,6 +91,8 @@ def _watched(project: Path, projects: Projects, cache: Cache) -> Iterator[Known]
         parts.setdefault((kept.harness, kept.session), []).append(kept)
     for path in journal.paths(project):
         try:
+            if since and path.stat().st_mtime < since:
+                break
             summary = _of_journal(path, config.prices, cache)
         except FileNotFoundError:
             continue  # pruned meanwhile
@@ -92,6 +101,8 @@ def _watched(project: Path, projects: Projects, cache: Cache) -> Iterator[Known]
             journals[summary.harness, summary.session] = path
     for key, each in parts.items():
         summary = reduce(_resumed, each)
+        if key not in journals and summary.ended < since:
+            continue
         goal = goals.captured(project, summary.session) if config.anchor_enabled else None
         summary = replace(summary, folder=str(project), goal=quote(goal.text, GOAL_CHARS) if goal else "")
         yield Known(summary=summary, project=project, journal=journals.get(key))

@@ -34,8 +34,10 @@ class Transcribed:
     skimmed: Skimmed
 
 
-def read_all(project: Path | None, projects: Projects, cache: Cache, progress: Progress) -> list[Transcribed]:
-    """The transcripts of a project, or of all; the oldest first."""
+def read_all(
+    project: Path | None, projects: Projects, cache: Cache, progress: Progress, since: float = 0
+) -> list[Transcribed]:
+    """The transcripts of a project, or of all, that were written `since`; the oldest first."""
     found: dict[str, Transcribed] = {}
 
     def read(jobs: list[Job]) -> None:
@@ -45,7 +47,7 @@ def read_all(project: Path | None, projects: Projects, cache: Cache, progress: P
             progress(done, len(jobs))
 
     changed = []
-    for path, files in _stamped_files(project):
+    for path, files in _stamped_files(project, since):
         earlier = cache.get(str(path), Transcribed)
         config = projects.config((earlier and earlier.skimmed.summary.folder) or recorded_folder(path))
         job = Job(
@@ -65,13 +67,13 @@ def read_all(project: Path | None, projects: Projects, cache: Cache, progress: P
     return [found[path] for path in paths if found[path].skimmed.summary.session]
 
 
-def _stamped_files(project: Path | None) -> Iterator[tuple[Path, list[FileStamp]]]:
+def _stamped_files(project: Path | None, since: float) -> Iterator[tuple[Path, list[FileStamp]]]:
     """Each main transcript, with the stamps of all files of its session."""
     for name in harnesses.having("history"):
         subagent_files = harnesses.transcript(name).subagent_files
         for path in harnesses.history(name).usual_files(project):
             try:
-                if path.is_file():
+                if path.is_file() and not (since and path.stat().st_mtime < since):
                     yield path, [FileStamp.of(file) for file in (path, *subagent_files(path).values())]
             except OSError:
                 continue  # deleted meanwhile

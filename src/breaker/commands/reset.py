@@ -13,11 +13,7 @@ from breaker.errors import BreakerError
 from breaker.model.config import Config
 from breaker.model.wording import quote
 from breaker.store import journal, limits, roster
-from breaker.views.layout import (
-    Block,
-    Line,
-    Tone,
-)
+from breaker.views.layout import Block, Line, Tone
 from breaker.views.watching.session import SHARED_SCOPES, State, circuit_of, has_tripped
 
 _NAMED = 10

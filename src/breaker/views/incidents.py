@@ -5,9 +5,7 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from breaker.model.incidents import NAMES, Action
-from breaker.views.layout import (
-    Tone,
-)
+from breaker.views.layout import Tone
 
 _DONE: dict[str, str] = {Action.WARN: "warned", Action.DENY: "denied", Action.HALT: "halted"}
 _RUNS_SHOWN = 6

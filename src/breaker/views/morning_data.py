@@ -12,11 +12,12 @@ from breaker.audit.places import Place, every_project
 from breaker.audit.sessions import Known, known_sessions
 from breaker.audit.transcribed import Progress
 from breaker.errors import BreakerError
+from breaker.harnesses.transcripts import usual_files
 from breaker.model.config import Config
 from breaker.model.events import Incident
 from breaker.model.incidents import Scope
 from breaker.spend.summary import Summary
-from breaker.store import limits, pause
+from breaker.store import journal, limits, pause
 from breaker.store.roster import DAY
 from breaker.views.audits.sessions import places_of
 from breaker.views.watching import session, status
@@ -89,10 +90,10 @@ class Night:
     """By project: what keeps the brake from being as the person thinks."""
 
 
-def gather(current: Path, now: float, progress: Progress = lambda done, total: None) -> Night:
-    every, limits_of = known_sessions(current, everywhere=True, progress=progress), cache(limits.load)
-    chosen = [known for known in reversed(every) if known.summary.ended >= now - DAY]
-    names = short_ids(known.summary.session for known in every)
+def gather(current: Path, now: float, progress: Progress) -> Night:
+    chosen = known_sessions(current, everywhere=True, progress=progress, since=now - DAY)[::-1]
+    projects, limits_of = every_project(current), cache(limits.load)
+    names = short_ids((known.summary.session for known in chosen), *projects)
     sessions = [
         Recent(
             known=known,
@@ -109,15 +110,16 @@ def gather(current: Path, now: float, progress: Progress = lambda done, total: N
     used = {known.project for known in chosen}
     faults = {
         project: _faults(project, limits_of(project), now, project in used or project == current)
-        for project in every_project(current)
+        for project in projects
     }
+    is_installed = any(used) or len(projects) > 1 or bool(journal.paths(current, 1))
     return Night(
         current=current,
         config=limits_of(current).config,
         now=now,
         sessions=sessions,
-        has_history=bool(every),
-        is_installed=any(known.summary.watched for known in every),
+        has_history=bool(is_installed or chosen or usual_files()),
+        is_installed=is_installed,
         faults={project: found for project, found in faults.items() if found},
     )
 

@@ -5,10 +5,7 @@ from pathlib import Path
 from breaker.audit.lookup import short_ids
 from breaker.model.wording import count, duration, quote
 from breaker.store import pause as store
-from breaker.views.layout import (
-    Line,
-    Tone,
-)
+from breaker.views.layout import Line, Tone
 
 
 def describe(project: Path, now: float) -> list[Line]:

@@ -10,12 +10,7 @@ from rich.segment import SegmentLines
 from breaker.cli.drawing import draw
 from breaker.cli.options import current_project
 from breaker.cli.output import console, show
-from breaker.views.layout import (
-    Fields,
-    Row,
-    Span,
-    Tone,
-)
+from breaker.views.layout import Fields, Row, Span, Tone
 from breaker.views.watching import watch
 
 PANEL = "Look"

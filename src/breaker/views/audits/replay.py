@@ -13,14 +13,7 @@ from breaker.model.incidents import Action
 from breaker.model.wording import count, dollars, quote
 from breaker.views import places
 from breaker.views.incidents import call_numbers, detector_name, tone_of, what_was_done
-from breaker.views.layout import (
-    Block,
-    Line,
-    Row,
-    Span,
-    Tone,
-    Verbatim,
-)
+from breaker.views.layout import Block, Line, Row, Span, Tone, Verbatim
 
 _INDENT = "    "
 _MAX_CALLS_LISTED = 6

@@ -8,18 +8,7 @@ from breaker.views import places
 from breaker.views.audits import causes, report_data, sessions
 from breaker.views.audits.report_data import Report
 from breaker.views.audits.spend import bar, largest, price, price_note, spend_table
-from breaker.views.layout import (
-    Block,
-    Cells,
-    Fields,
-    Line,
-    Row,
-    Span,
-    Table,
-    Tone,
-    heading,
-    labelled,
-)
+from breaker.views.layout import Block, Cells, Fields, Line, Row, Span, Table, Tone, heading, labelled
 from breaker.views.times import moment
 
 _HEIGHT = 5

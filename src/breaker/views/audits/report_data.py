@@ -109,13 +109,7 @@ class Report:
         return [(day.strftime(_LABELS[self.unit]), usd) for day, usd in self.usd_by_period.items()]
 
 
-def gather(
-    project: Path,
-    *,
-    everywhere: bool = False,
-    since: float = 0,
-    progress: Progress = lambda done, total: None,
-) -> Report:
+def gather(project: Path, *, everywhere: bool, since: float, progress: Progress) -> Report:
     every = known_sessions(project, everywhere=everywhere, progress=progress)
     chosen = [known for known in every if known.summary.ended >= since]
     summaries = [known.summary for known in chosen]

@@ -22,13 +22,7 @@ from breaker.views.audits import sessions
 from breaker.views.audits.spend import largest, price, price_note, spend_json, spend_table
 from breaker.views.audits.timeline import course
 from breaker.views.incidents import detector_name
-from breaker.views.layout import (
-    Block,
-    Fields,
-    Line,
-    Tone,
-    heading,
-)
+from breaker.views.layout import Block, Fields, Line, Tone, heading
 from breaker.views.times import moment
 
 
@@ -41,17 +35,15 @@ class Found(NamedTuple):
     usd_by_cause: Split
 
 
-def find(
-    project: Path, prefix: str, everywhere: bool = False, progress: Progress = lambda done, total: None
-) -> Found:
+def find(project: Path, prefix: str, everywhere: bool, progress: Progress) -> Found:
     """In the project first, so that an id from any list will do."""
-    known = [] if everywhere else known_sessions(project, progress=progress)
+    known = [] if everywhere else known_sessions(project, everywhere=False, progress=progress)
     if not any(each.summary.session.startswith(prefix) for each in known):
         known = known_sessions(project, everywhere=True, progress=progress)
     by_id = {each.summary.session: each for each in known}
     found = by_id[by_prefix(prefix, by_id)]
     timeline = read_timeline(found, Projects(project).config(found.summary.folder))
-    (place,), (split,) = sessions.places_of([found]), causes.of_sessions([found], project)
+    (place,), (split,) = sessions.places_of([found]), causes.of_sessions([found], project, progress)
     return Found(found, short_ids(by_id)[found.summary.session], place, timeline, split)
 
 

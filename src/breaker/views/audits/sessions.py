@@ -11,16 +11,7 @@ from breaker.model.times import format_time
 from breaker.spend.summary import Summary, add_up
 from breaker.views import hints, places
 from breaker.views.audits.spend import price, price_note, short_model, spend_json
-from breaker.views.layout import (
-    Block,
-    Cells,
-    Line,
-    Row,
-    Span,
-    Table,
-    Tone,
-    header,
-)
+from breaker.views.layout import Block, Cells, Line, Row, Span, Table, Tone, header
 from breaker.views.times import moment
 
 _ONE_LINE_WIDTH = 150

@@ -5,15 +5,7 @@ from typing import Any
 from breaker.model import wording
 from breaker.spend import price_table
 from breaker.spend.summary import Spend, add_up, grouped
-from breaker.views.layout import (
-    Cells,
-    Line,
-    Row,
-    Span,
-    Table,
-    Tone,
-    header,
-)
+from breaker.views.layout import Cells, Line, Row, Span, Table, Tone, header
 
 _GROUPS_SHOWN = 10
 _EIGHTHS = " ▏▎▍▌▋▊▉"

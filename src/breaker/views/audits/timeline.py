@@ -7,16 +7,7 @@ from itertools import groupby
 from breaker.audit.timeline import Stretch, Timeline
 from breaker.model import episodes, events, wording
 from breaker.views.incidents import call_numbers, detector_name, tone_of, what_was_done
-from breaker.views.layout import (
-    Block,
-    Cells,
-    Line,
-    Row,
-    Span,
-    Table,
-    Tone,
-    heading,
-)
+from breaker.views.layout import Block, Cells, Line, Row, Span, Table, Tone, heading
 
 _KINDS = {
     "read": ("read", "reads"),

@@ -5,10 +5,7 @@ from breaker.model.incidents import Detector
 from breaker.model.wording import dollars, quote, tokens
 from breaker.spend.prices import CAUTIOUS_IN_WORDS
 from breaker.state.session import Session
-from breaker.views.layout import (
-    Line,
-    Tone,
-)
+from breaker.views.layout import Line, Tone
 
 
 def burn(state: Session, config: Config) -> list[Line]:

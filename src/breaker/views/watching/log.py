@@ -9,11 +9,7 @@ from breaker.audit.places import Places
 from breaker.model.wording import cut
 from breaker.views import places
 from breaker.views.incidents import call_numbers, detector_name, tone_of, what_was_done
-from breaker.views.layout import (
-    Line,
-    Tone,
-    labelled,
-)
+from breaker.views.layout import Line, Tone, labelled
 from breaker.views.times import moment
 
 _LONGEST_TEXT = 600

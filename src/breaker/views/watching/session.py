@@ -21,11 +21,7 @@ from breaker.state.session import Session
 from breaker.store import pause, plan, roster
 from breaker.views import hints, places
 from breaker.views.incidents import detector_name
-from breaker.views.layout import (
-    Line,
-    Tone,
-    labelled,
-)
+from breaker.views.layout import Line, Tone, labelled
 from breaker.views.times import ago
 from breaker.views.watching import burn
 

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from breaker.audit import glance, incidents
-from breaker.audit.lookup import find_session, name_of, project_with
+from breaker.audit.lookup import find_session, name_of, project_with, short_ids
 from breaker.audit.places import Place, Places
 from breaker.errors import BreakerError
 from breaker.model.config import Config
@@ -15,12 +15,12 @@ from breaker.model.incidents import Detector
 from breaker.model.times import format_time, parse_time
 from breaker.model.wording import quote
 from breaker.store import allowed, files, handoffs, journal, limits, logs, pause
+from breaker.store.roster import DAY
 from breaker.views import goal, hints, mode, pauses, settings
 from breaker.views.layout import Line, Tone, labelled
 from breaker.views.times import ago, moment
 from breaker.views.watching import caps, hooks, log, session
 
-_DAY = 86400
 _EPISODES_COUNTED = 10
 _SHOWN = 3
 _ERROR_DAYS = 7
@@ -58,7 +58,7 @@ def as_json(current: Path, now: float, session_id: str = "") -> dict[str, object
     chosen = find_session(project, session_id) if session_id else None
     seen = _glance(project, chosen, config)
     own = chosen.session if chosen else ""
-    episodes, _ = incidents.latest_episodes([project], incidents.Filter(session=own, since=now - _DAY), 0)
+    episodes, _ = incidents.latest_episodes([project], incidents.Filter(session=own, since=now - DAY), 0)
     return {
         "project": str(project),
         "mode": config.mode,
@@ -106,7 +106,7 @@ def errors(project: Path, now: float) -> dict[str, float]:
     """Each kind of recent failure once, with when it last happened."""
     last_seen: dict[str, float] = {}
     for entry in logs.errors(project):
-        if now - (at := parse_time(entry.get("time"))) < _ERROR_DAYS * _DAY:
+        if now - (at := parse_time(entry.get("time"))) < _ERROR_DAYS * DAY:
             last_seen.setdefault(str(entry.get("error")), at)
     return last_seen
 
@@ -143,13 +143,13 @@ def _incidents(project: Path, now: float, session_id: str) -> list[Line]:
     )
     if not episodes:
         return [Line("none", tone=Tone.GOOD)]
-    recent = sum(now - episode.incidents[0].at < _DAY for episode in episodes)
+    recent = sum(now - episode.incidents[0].at < DAY for episode in episodes)
     number = f"{'at least ' if more and recent == len(episodes) else ''}{recent}"
     lines = [Line(f"{number if recent else 'none'} in the last 24 hours; `breaker log` has the evidence")]
+    names = short_ids((episode.last.session for episode in episodes), project)
     for episode in episodes[: min(recent or 1, _SHOWN)]:
         line = log.headline(episode)
-        last = episode.incidents[0]
-        line.text += f" · {name_of(last.session, project)} · {moment(last.at, now)}"
+        line.text += f" · {quote(names[episode.last.session])} · {moment(episode.last.at, now)}"
         lines.append(line)
     return lines
 
@@ -157,7 +157,7 @@ def _incidents(project: Path, now: float, session_id: str) -> list[Line]:
 def _handoff(project: Path, now: float) -> list[Line]:
     names = handoffs.names(project)
     at = (files.locate(project, handoffs.FOLDER) / names[0]).stat().st_mtime if names else 0
-    return [Line(f"written {ago(at, now)}; `breaker handoff latest` shows it")] if now - at < _DAY else []
+    return [Line(f"written {ago(at, now)}; `breaker handoff latest` shows it")] if now - at < DAY else []
 
 
 def _glance(project: Path, chosen: Opened | None, config: Config) -> glance.Glance | None:

@@ -15,11 +15,7 @@ from breaker.model.incidents import Action
 from breaker.model.wording import quote
 from breaker.store import limits
 from breaker.views import pauses
-from breaker.views.layout import (
-    Line,
-    Tone,
-    labelled,
-)
+from breaker.views.layout import Line, Tone, labelled
 from breaker.views.watching import caps, session
 from breaker.views.watching.status import mode_lines
 
