@@ -2,11 +2,12 @@
 
 import os
 import signal
-import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent import futures
 lazy import multiprocessing
+
+from breaker import system
 
 PARALLEL_BYTES = 1 << 21
 """Less than this is read sooner than processes start."""
@@ -27,7 +28,8 @@ def map_on[Job, Done](workers: int, work: Callable[[Job], Done], jobs: Sequence[
         yield from map(work, jobs)
         return
     # A fork has everything imported already, but is safe only on Linux and with no other thread.
-    method = "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
+    may_fork = system.choose(linux=threading.active_count() == 1, macos=False, windows=False)
+    method = "fork" if may_fork else "spawn"
     try:
         pool = futures.ProcessPoolExecutor(workers, multiprocessing.get_context(method), _start_worker)
     except OSError, NotImplementedError:  # a sandbox without semaphores

@@ -89,7 +89,7 @@ def expiry(requests: Requests, prices: Prices, now: float) -> Expiry | None:
     if not (latest and latest.at and requests.cached) or (context := latest.tokens.prompt) < _LARGE_TOKENS:
         return None
     # Only Anthropic says how long an entry lives. Others mostly keep one for up to an hour.
-    is_brief = "claude" in latest.model.lower() and not requests.hour_cache
+    is_brief = "claude-" in latest.model.lower() and not requests.hour_cache
     if now - latest.at <= (SHORTEST_CACHE_SECONDS if is_brief else _LONGEST_CACHE_SECONDS):
         return None
     cold = _usd(latest, _uncached(requests, context) + Tokens(output=_REPLY_TOKENS), prices)
