@@ -46,7 +46,9 @@ def follow(recipe, program, machine, **env):
 
 def assert_passed_in_round_2(path):
     record = json.loads(path.read_text())
-    assert (record["outcome"], [each["changed"] for each in record["rounds"]]) == ("passed", [[], ["mended"]])
+    # OpenCode makes that file when it first starts.
+    changed = [set(each["changed"]) - {".opencode/.gitignore"} for each in record["rounds"]]
+    assert (record["outcome"], changed) == ("passed", [set(), {"mended"}])
     assert all(each["usd"] > 0 for each in record["rounds"])
 
 

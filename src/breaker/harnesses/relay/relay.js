@@ -13,23 +13,25 @@ const owners = (globalThis[Symbol.for("histori-breaker")] ??= new WeakMap());
 
 /** Returns the function that asks the hook. `tell` shows a line to the person. A failure denies nothing. */
 function connect(tell) {
-  const halted = new Set(); // the sessions whose person has heard of the halt
+  const halted = new Set(); // sessions of which there is no more to tell until their next prompt
   let isOff = false;
   return (payload) => {
+    const { session_id: session, hook_event_name: event, agent_id: subagent } = payload;
+    if (event === "UserPromptSubmit" && !subagent) halted.delete(session);
+    const isQuiet = halted.has(session);
     try {
       const answer = runHook(payload);
       // A healthy tool call is handled in the background, and so has no answer.
-      if (!answer && !payload.tool_name && payload.hook_event_name !== "SessionEnd") {
-        throw new Error("its hook gave no answer");
-      }
-      isOff &&= !answer;
-      if (payload.hook_event_name === "UserPromptSubmit" && !payload.agent_id) halted.delete(payload.session_id);
-      if (answer?.systemMessage && !halted.has(payload.session_id)) tell(answer.systemMessage);
-      if (answer?.action === "halt" && !payload.agent_id) halted.add(payload.session_id);
-      return answer ?? {};
+      if (!answer && (payload.tool_name || event === "SessionEnd")) return {};
+      if (!answer) throw new Error("its hook gave no answer");
+      isOff = false;
+      if (answer.systemMessage && !isQuiet) tell(answer.systemMessage);
+      if (answer.action === "halt" && !subagent) halted.add(session);
+      return answer;
     } catch (error) {
-      if (!isOff) tell(`breaker is off: ${error.message}. Install histori-breaker, and ${runInit()}`);
+      if (isOff || isQuiet) return {};
       isOff = true;
+      tell(`breaker is off: ${error.message}. Install histori-breaker, and ${runInit()}`);
       return {};
     }
   };
