@@ -55,7 +55,7 @@ def test_claude_code_before_2_1_101_keeps_the_users_deny_rules(machine):
         return not (machine.project / "forbidden").exists()
 
     plain_path = machine.env["PATH"]
-    put(hooks_file(machine), {"permissions": {"deny": ["Bash(ln:*)"]}})
+    put(hooks_file(machine), {"permissions": {"deny": ["Bash"]}})
     put_on_path(machine, TOO_OLD_CLAUDE)
     assert "2.1.64 is too old" in machine.breaker("init").stderr
     assert obeys_the_rule()

@@ -10,12 +10,15 @@ from tests.real.programs import OPENCODE, PI
 from tests.real.steps import Edit, Reply, Shell, Usage
 from tests.real.terminal import terminal_ui
 from tests.real.test_audits import listed
+from tests.real.test_handoff import MARKER, tire_and_hand_off
 from tests.real.test_run import RUN
 from tests.real.work import actions, errands, init, laps, loop, results
 from tests.support.settings import put
+from tests.support.tired import HANDOFF
 
 pytestmark = pytest.mark.real
 both = pytest.mark.parametrize("program", [OPENCODE, PI], ids=str)
+needs_tmux = pytest.mark.skipif(not shutil.which("tmux"), reason="needs tmux")
 
 
 @both
@@ -105,7 +108,7 @@ def test_a_pi_session_from_before_init_is_listed_and_replayed(machine):
 
 
 @both
-@pytest.mark.skipif(not shutil.which("tmux"), reason="needs tmux")
+@needs_tmux
 def test_in_the_terminal_ui_a_halt_is_shown_and_a_prompt_clears_it(machine, program):
     init(machine, "--unattended", "--harness", program.harness)
     with terminal_ui(machine, program, [*loop(machine, 6), "Going on."]) as (terminal, _):
@@ -114,3 +117,17 @@ def test_in_the_terminal_ui_a_halt_is_shown_and_a_prompt_clears_it(machine, prog
         terminal.enter("Try something else.")
         terminal.wait_for("Going on.")
     assert (laps(machine), actions(machine)) == (3, ["deny", "deny", "halt"])
+
+
+@needs_tmux
+def test_pi_restores_a_handoff_in_a_new_session(machine):
+    steps = [*tire_and_hand_off(machine, PI), "Saved it.", "Going on."]
+    with terminal_ui(machine, PI, steps) as (terminal, model):
+        terminal.enter(PROMPT)
+        terminal.wait_for("Saved it.")
+        terminal.enter("/new")
+        terminal.wait_until(lambda screen: "Saved it." not in screen)
+        terminal.enter("Go on.")
+        terminal.wait_for("Going on.")
+    fresh = model.all_requests[-1]
+    assert fresh.count(HANDOFF) == 1 and fresh.holds(PROMPT) and not fresh.holds(MARKER)
