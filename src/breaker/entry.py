@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import sys
 import time
 from pathlib import Path
@@ -14,6 +13,7 @@ from breaker.harnesses import person
 from breaker.harnesses.command import STAND_IN
 from breaker.model.request import Request
 from breaker.store.paths import find_project
+from breaker.system import programs
 lazy from breaker.commands import parameters, typed  # most hooks need no views
 
 _PROGRAM = rf"(?:breaker|~/{re.escape(STAND_IN)})"
@@ -44,7 +44,7 @@ def main(arguments: list[str]) -> int:
 
 def reworded(message: str) -> str:
     """After `pipx run`, the only command that is left is the runtime's."""
-    if "`breaker " not in message or shutil.which("breaker") or not (Path.home() / STAND_IN).exists():
+    if "`breaker " not in message or programs.find("breaker") or not (Path.home() / STAND_IN).exists():
         return message
     return re.sub(rf"`breaker (?=({'|'.join(NAMES)})\b)", f"`~/{STAND_IN} ", message)
 

@@ -118,7 +118,7 @@ def test_a_byte_order_mark_stays_but_is_reported_where_it_voids_the_file(machine
 def test_keys_that_claude_code_drops_when_it_saves_are_not_missed(machine, problems):
     def drop(content):
         for groups in content["hooks"].values():
-            del groups[0]["hooks"][0]["histori-breaker"], groups[0]["hooks"][0]["powershell"]
+            del groups[0]["hooks"][0]["histori-breaker"]
 
     init()
     edit(hooks_file(machine), drop)

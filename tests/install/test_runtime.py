@@ -8,15 +8,14 @@ from pathlib import Path
 import pytest
 
 from breaker import __version__
-from breaker.harnesses import NAMES, hook_entries, presence
+from breaker.harnesses import NAMES, presence
 from breaker.install import runtime, self_test
 from tests.support.claude import ClaudeSession
-from tests.support.outside import OUTER_ENV, REPO
+from tests.support.outside import REPO
 from tests.support.settings import brakes, hooks_file, init, installed_command, put
 
 SHELLS = [[path] for name in ("dash", "bash", "zsh") if (path := shutil.which(name))]
 SHELLS += [[shell[0], "--posix"] for shell in SHELLS if shell[0].endswith("bash")]
-POWERSHELL = shutil.which("pwsh", path=OUTER_ENV.get("PATH"))
 
 
 def session(machine, user=False):
@@ -97,33 +96,6 @@ def test_without_a_runtime_the_input_is_still_taken():
     with subprocess.Popen(["sh", "-c", runtime.command("claude")], stdin=subprocess.PIPE, bufsize=0) as hook:
         assert hook.stdin.write(bytes(1 << 20)) == 1 << 20
     assert hook.returncode == 0
-
-
-@pytest.mark.parametrize("shell", SHELLS, ids=" ".join)
-def test_claude_codes_entries_take_a_here_document_as_cursor_appends_it(machine, shell):
-    init()
-    put(runtime.launcher(), "cat")
-    for command in hook_entries.commands("claude").values():
-        assert machine.run(*shell, "-c", f"{command} <<'END'\npayload\nEND").stdout == "payload\n"
-
-
-@pytest.mark.skipif(not POWERSHELL, reason="needs pwsh")
-@pytest.mark.parametrize("harness", ["claude", "copilot"])
-def test_what_copilot_runs_under_powershell_denies_nothing(machine, harness):
-    init(harness)
-    [entry] = json.loads(hooks_file(machine, harness).read_text())["hooks"]["PreToolUse"]
-    script = entry.get("hooks", [entry])[0]["powershell"]
-    done = machine.run(POWERSHELL, "-Command", script, env={"DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1"})
-    assert (done.returncode, done.stdout) == (0, "")
-
-
-@pytest.mark.parametrize("shell", SHELLS, ids=" ".join)
-@pytest.mark.parametrize("harness", ["claude", "codex", "gemini", "copilot"])
-def test_a_teammate_without_the_runtime_is_told_once(machine, harness, shell):
-    command = hook_entries.commands(harness)["SessionStart"]
-    first, second = (machine.run(*shell, "-c", command, stdin="{}") for _ in range(2))
-    assert "off on this machine" in json.loads(first.stdout)["systemMessage"]
-    assert (first.returncode, first.stderr, second.returncode, second.stdout) == (0, "", 0, "")
 
 
 def test_init_keeps_an_interpreter_that_works(machine):

@@ -56,6 +56,8 @@ def test_codex_is_asked_to_trust_one_handler_again(machine):
     said(machine, "init")
     old = json.loads(WRITTEN["after"]["project/.codex/hooks.json"])["hooks"]
     new = json.loads(hooks_file(machine, "codex").read_text())["hooks"]
+    for [group] in new.values():
+        del group["hooks"][0]["commandWindows"]  # which is no part of the trust on other systems
     assert [event for event in new if new[event] != old[event]] == ["SessionStart"]
 
 

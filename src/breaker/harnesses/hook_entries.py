@@ -3,10 +3,11 @@
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
+from breaker import system
 from breaker.edit import levels
 from breaker.edit.drafts import Draft
 from breaker.errors import BreakerError
-from breaker.harnesses.command import LAUNCHER, NOT_IN_POWERSHELL, for_harness
+from breaker.harnesses.command import LAUNCHER, for_harness
 from breaker.harnesses.presence import setup
 from breaker.harnesses.setup_protocol import Json
 from breaker.store.splice import Document, Where
@@ -58,19 +59,20 @@ def find(document: Document) -> list[Found]:
     return found
 
 
-def commands(harness: str) -> dict[str, str]:
+def commands(harness: str, *, powershell: bool = False) -> dict[str, str]:
     """By event."""
-    return {event: _command(_handler(entry)) for event, entry in _wanted(harness).items()}
+    return {event: _command(_handler(entry), powershell) for event, entry in _wanted(harness).items()}
 
 
 def can_brake(document: Document, harness: str) -> bool:
     """Whether the entries without which nothing is braked are there, as some release wrote them."""
     wanted = _wanted(harness)
+    core = system.choose(linux=for_harness(harness), windows=f'start.py" {harness} ')
     working = {
         found.event
         for found in find(document)
         if found.event in wanted
-        and for_harness(harness) in _command(found.handler)
+        and core in _command(found.handler, system.WINDOWS)
         and not (found.handler.get("async") or found.handler.get("if"))
         and _matcher(document, found) == wanted[found.event].get("matcher")
     }
@@ -78,10 +80,10 @@ def can_brake(document: Document, harness: str) -> bool:
 
 
 def are_current(document: Document, harness: str, without: Collection[str] = ()) -> bool:
-    """Whether all entries are as init writes them, but for keys that a harness drops when it saves."""
+    """Whether all entries are as init writes them, but for the tags, which a harness may drop."""
 
     def kept(handler: Json) -> Json:
-        return {key: value for key, value in handler.items() if key not in (TAG, *NOT_IN_POWERSHELL)}
+        return {key: value for key, value in handler.items() if key != TAG}
 
     ours = [(found.event, _matcher(document, found), kept(found.handler)) for found in find(document)]
     ours = [entry for entry in ours if entry[0] not in without]  # a teammate's version may know them
@@ -169,8 +171,9 @@ def _wanted(harness: str, without: Collection[str] = ()) -> dict[str, Json]:
     return {event: entry for event, entry in entries.items() if event not in without}
 
 
-def _command(handler: Json) -> str:
-    return str(handler.get("command") or handler.get("bash"))
+def _command(handler: Json, powershell: bool = False) -> str:
+    own = powershell and (handler.get("commandWindows") or handler.get("powershell"))
+    return str(own or handler.get("command") or handler.get("bash"))
 
 
 def _matcher(document: Document, found: Found) -> Any:

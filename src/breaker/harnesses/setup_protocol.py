@@ -68,10 +68,13 @@ class Setup(ABC):
     HEADER: ClassVar[Json] = {}
     """Top-level keys that the hooks file must have."""
     SHELL = "bash"
+    WINDOWS_SHELL = "powershell"
+    """Or `bash`, which is Git's if that is installed. Empty if it starts the hook's Python itself."""
     HERE_DOCUMENT = False
     """Whether it appends the payload to the command, in place of writing it to stdin."""
     PLUGIN: Path | None = None
     """The adapter's own JavaScript, where the hooks file is a script and not JSON."""
+
     OLDEST = Version(0, 0, 0)
     """Init refuses an earlier version."""
     EVENTS_SINCE: ClassVar[dict[str, Version]] = {}
@@ -113,6 +116,10 @@ class Setup(ABC):
     def script(self, command: str) -> str:
         """The whole hooks file, for a harness with a `PLUGIN`."""
         return ""
+
+    def in_powershell(self, command: str, payload: Path) -> str:
+        """What the harness hands to PowerShell. The payload is in that file, and on stdin."""
+        return command
 
     def plugins(self, project: Path) -> dict[str, bool]:
         """Whether each plugin that the settings name is enabled."""

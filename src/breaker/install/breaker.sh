@@ -2,5 +2,4 @@
 # breaker's steering commands, for a machine on which `pipx run` or `uvx` left no `breaker`. init installs it.
 data=${0%/*}
 read -r python <"$data/python"
-read -r _ folder <"$data/hook.sh"
-exec "$python" -I -S "$data/${folder#*=}" command "$@"
+exec "$python" -I -S "$data/start.py" command "$@"

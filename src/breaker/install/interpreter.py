@@ -16,7 +16,7 @@ def lasting() -> str:
     if sys.platform == "linux" and runs_the_hook(system := f"/usr/bin/{name}"):
         return system
     # By way of the prefix, as Homebrew's and uv's are links that survive a patch release.
-    stable = Path(sys.base_prefix, "bin", name)
+    stable = Path(sys.base_prefix, "python.exe" if sys.platform == "win32" else f"bin/{name}")
     return str(stable if stable.is_file() else Path(sys.executable).resolve())
 
 

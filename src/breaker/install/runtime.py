@@ -12,12 +12,22 @@ from functools import cache
 from pathlib import Path
 
 import breaker
+from breaker import system
 from breaker.edit.drafts import write
 from breaker.harnesses import presence, protection
-from breaker.harnesses.command import DATA_FOLDER, LAUNCHER, STAND_IN, for_harness
+from breaker.harnesses.command import DATA_FOLDER, LAUNCHER, STAND_IN, START, for_harness
 from breaker.install.interpreter import lasting, runs_the_hook
+from breaker.system import programs
 
 _MAIN = b"import sys\n\nfrom breaker.entry import main\n\nsys.exit(main(sys.argv[1:]))\n"
+_START = """import os
+import sys
+
+sys.path.insert(0, os.path.join(os.path.dirname(__file__), "{folder}"))
+from breaker.entry import main
+
+sys.exit(main(sys.argv[1:]))
+"""
 _PREFIX = "runtime-"
 _GRACE_SECONDS = 3600
 # Release 0.1.0 replaces the launcher whatever its version, by way of a file with this folder's name.
@@ -67,8 +77,11 @@ def install(now: float | None = None) -> None:
     """Bring the runtime up to date, but never back to an earlier release."""
     data, previous = launcher().parent, presence.runtime()
     data.mkdir(0o700, parents=True, exist_ok=True)
-    _update(Path.home() / presence.PYTHON_FILE, os.fsencode(f"{interpreter()}\n"))
+    python = interpreter()
+    _update(Path.home() / presence.PYTHON_FILE, os.fsencode(f"{python}\n"))
     (Path.home() / presence.NO_PYTHON_FILE).unlink(missing_ok=True)
+    if system.WINDOWS:
+        _update(Path.home() / f"{STAND_IN}.cmd", programs.batch_file(python, '-I -S "%~dp0start.py" command'))
     if newer_version():
         return
     for path, content in _files().items():
@@ -87,6 +100,7 @@ def _files() -> dict[Path, bytes]:
     code = folder()
     header = f"breaker_version={breaker.__version__} breaker_folder={code.name}\n".encode()
     files = {code / name: content for name, content in _sources().items()}
+    files[Path.home() / START] = _START.format(folder=code.name).encode()
     files[Path.home() / STAND_IN] = _sources()["breaker/install/breaker.sh"]
     return files | {launcher(): header + _sources()["breaker/install/hook.sh"]}
 

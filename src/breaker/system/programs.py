@@ -10,6 +10,7 @@ lazy import subprocess
 
 from breaker.system import MACOS, WINDOWS
 
+POWERSHELL_OPTIONS = ("-NoProfile", "-NonInteractive", "-Command")
 _CMD_WORDS = "call cd chdir copy del dir echo exit for if md mkdir move popd pushd rd rmdir set start type"
 # The line with which a shim of npm's, pnpm's or Yarn's starts its target.
 _SHIM_TARGET = re.compile(r'"%(?:dp0%|~dp0)\\?([^"%]+\.(?:exe|[cm]?js))"\s+%\*')
@@ -74,22 +75,24 @@ def shell_knows(word: str) -> bool:
     return not subprocess.run(look_up, stdin=subprocess.DEVNULL, capture_output=True).returncode
 
 
-def powershell() -> list[str]:
-    """What harnesses on Windows put before a hook's command."""
-    program = find("pwsh") or find("powershell") or "powershell"
-    return [program, "-NoProfile", "-NonInteractive", "-Command"]
+def hook_shell(posix: str, windows: str) -> str:
+    """The shell in which a harness starts hooks, given the one that it asks for on each system."""
+    if not WINDOWS:
+        return shutil.which(posix) or "sh"
+    return windows and ((windows == "bash" and _git_bash()) or _powershell())
 
 
-def git_bash() -> str | None:
-    """Not the `bash` on the PATH, which is WSL's."""
-    folders = Path(found).parents[1:3] if (found := find("git")) else ()
-    return next((str(bash) for each in folders if (bash := each / "bin" / "bash.exe").is_file()), None)
+def bare_environment() -> dict[str, str]:
+    """The least that a harness may pass on to a hook. On Windows, programs need many variables to start."""
+    if WINDOWS:
+        return {name: value for name, value in os.environ.items() if not name.startswith("BREAKER_")}
+    return {"HOME": str(Path.home()), "PATH": os.defpath}
 
 
 def desktop_notice(text: str) -> list[str]:
     """The command that shows the text, which it also gets as BREAKER_NOTICE. Empty if there is none."""
     if WINDOWS:
-        return [*powershell(), _BALLOON]
+        return [_powershell(), *POWERSHELL_OPTIONS, _BALLOON]
     if MACOS:
         script = 'display notification (item 1 of argv) with title "breaker"'
         return ["osascript", "-e", "on run argv", "-e", script, "-e", "end run", text]
@@ -117,6 +120,17 @@ def batch_file(python: str, arguments: str) -> bytes:
     inside = Path(python).is_relative_to(Path.home())
     path = str(Path(python).relative_to(Path.home()) if inside else python).replace("%", "%%")
     return f'@"{"%USERPROFILE%\\" if inside else ""}{path}" {arguments} %*\r\n'.encode()
+
+
+def _powershell() -> str:
+    return find("pwsh") or find("powershell") or "powershell"
+
+
+def _git_bash() -> str | None:
+    """Not the `bash` on the PATH, which is WSL's."""
+    folders = Path(found).parents[1:3] if (found := find("git")) else ()
+    usual = (str(bash) for each in folders if (bash := each / "bin" / "bash.exe").is_file())
+    return os.environ.get("CLAUDE_CODE_GIT_BASH_PATH") or next(usual, None)
 
 
 def _has_apples_tools() -> bool:

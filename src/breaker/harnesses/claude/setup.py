@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import ClassVar
 
 from breaker import system
-from breaker.harnesses.command import NOT_IN_POWERSHELL, at_session_start, grouped
+from breaker.harnesses.command import forms
 from breaker.harnesses.setup_protocol import (
     MAKE_FAILED,
     Events,
@@ -59,6 +59,7 @@ class ClaudeSetup(Setup):
     ESSENTIAL = Events(after="PostToolBatch")
     BOM = True
     SHELL = "sh"
+    WINDOWS_SHELL = "bash"
     OLDEST = Version(2, 1, 128)
     EVENTS_SINCE: ClassVar[dict[str, Version]] = {"Interrupt": Version(2, 1, 335)}
     FOLDER_VARIABLES = ("CLAUDE_CONFIG_DIR",)
@@ -88,10 +89,10 @@ class ClaudeSetup(Setup):
     def entries(self, command: str) -> dict[str, Json]:
         entries = {}
         for event in _EVENTS:
-            line = grouped(at_session_start(command) if event == self.ESSENTIAL.start else command)
+            line = forms(command, at_start=event == self.ESSENTIAL.start).either
             handler = {"type": "command", "command": line, "timeout": 10, **_FILTERS.get(event, {})}
             matcher = {"matcher": _MATCHERS[event]} if event in _MATCHERS else {}
-            entries[event] = matcher | {"hooks": [handler | NOT_IN_POWERSHELL]}
+            entries[event] = matcher | {"hooks": [handler]}
         return entries
 
     def plugins(self, project: Path) -> dict[str, bool]:

@@ -7,7 +7,7 @@ from breaker.edit import toml_edit
 from breaker.edit.drafts import Draft
 from breaker.errors import BreakerError
 from breaker.harnesses.codex import folders, trust
-from breaker.harnesses.command import at_session_start
+from breaker.harnesses.command import forms
 from breaker.harnesses.setup_protocol import (
     MAKE_FAILED,
     Json,
@@ -63,9 +63,9 @@ class CodexSetup(Setup):
         """Any change here, even of a timeout, costs every user their trust in the hook."""
         entries = {}
         for event in _EVENTS:
-            line = at_session_start(command) if event == self.ESSENTIAL.start else command
-            handler = {"type": "command", "command": line, "timeout": 3 if event in _HURRIED else 10}
-            entries[event] = {"hooks": [handler]}
+            posix, powershell = forms(command, at_start=event == self.ESSENTIAL.start)
+            handler = {"type": "command", "command": posix, "timeout": 3 if event in _HURRIED else 10}
+            entries[event] = {"hooks": [handler | {"commandWindows": powershell}]}
         return entries
 
     def plugins(self, project: Path) -> dict[str, bool]:

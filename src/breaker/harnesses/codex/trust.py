@@ -2,10 +2,12 @@
 
 import hashlib
 import json
+import os
 import re
 from pathlib import Path
 from typing import Any
 
+from breaker import system
 from breaker.edit import toml_edit
 from breaker.edit.drafts import Draft
 from breaker.harnesses.codex.folders import config_file
@@ -19,7 +21,11 @@ def obstacles(checkout: Path, source: Source, ours: list[Slot]) -> list[str]:
     found = []
     config = toml_edit.read(Draft(config_file(None)))
     folders = checkout, main_checkout(checkout)
-    levels = (value_at(config, "projects", str(folder), "trust_level") for folder in folders)
+    levels = (
+        value_at(config, "projects", key, "trust_level")
+        for folder in folders
+        for key in (str(folder), os.path.normcase(folder))
+    )
     if source.scope == Scope.PROJECT and next(filter(None, levels), "") != "trusted":
         found.append("Codex does not trust this project yet. Start `codex` here and trust the folder.")
     settings = read_settings(source.file)
@@ -45,6 +51,8 @@ def trusted_hash(settings: Json, slot: Slot) -> str:
     group = settings["hooks"][slot.event][slot.group]
     handler = group["hooks"][slot.position] if "hooks" in group else group
     fields = {"async": False} | {key: handler.get(key) for key in ("command", "timeout", "type")}
+    if system.WINDOWS:
+        fields["command"] = handler.get("commandWindows", fields["command"])
     matcher = {} if group.get("matcher") is None else {"matcher": group["matcher"]}
     identity = {"event_name": snake_case(slot.event), "hooks": [fields], **matcher}
     text = json.dumps(identity, sort_keys=True, separators=(",", ":"))

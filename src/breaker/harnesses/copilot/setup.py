@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import ClassVar
 
-from breaker.harnesses.command import DATA_FOLDER, NOT_IN_POWERSHELL, at_session_start
+from breaker.harnesses.command import DATA_FOLDER, forms
 from breaker.harnesses.presence import mentions
 from breaker.harnesses.setup_protocol import (
     MAKE_FAILED,
@@ -51,11 +51,11 @@ class CopilotSetup(Setup):
         return second if in_use or mentions(second, DATA_FOLDER) else first
 
     def entries(self, command: str) -> dict[str, Json]:
-        lines = dict.fromkeys(_EVENTS, command) | {self.ESSENTIAL.start: at_session_start(command)}
-        return {
-            event: {"type": "command", "bash": line, "timeoutSec": 10, **NOT_IN_POWERSHELL}
-            for event, line in lines.items()
-        }
+        entries = {}
+        for event in _EVENTS:
+            posix, powershell = forms(command, at_start=event == self.ESSENTIAL.start)
+            entries[event] = {"type": "command", "bash": posix, "timeoutSec": 10, "powershell": powershell}
+        return entries
 
     def switched_off(self, folder: Path, scope: Scope) -> list[str]:
         return _disabled_in(own_folder(None) / "settings.json")

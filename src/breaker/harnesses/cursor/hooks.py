@@ -1,5 +1,6 @@
 """Cursor's hook payloads, and the replies that it obeys. Claude Code's hooks get the same ones."""
 
+import re
 from collections.abc import Mapping
 
 from breaker.harnesses import fingerprint
@@ -14,11 +15,13 @@ from breaker.model.tokens import Tokens
 from breaker.model.verdict import Verdict
 
 _MODEL_HEARS = ("sessionStart", "postToolUse", "postToolUseFailure")
+_BEFORE_DRIVE = re.compile("^/(?=[A-Za-z]:/)")  # on Windows, a root is given as /c:/work
 
 
 def parse(payload: Payload, env: Mapping[str, str], now: float) -> Request | None:
     # A user's hooks run in ~/.cursor, and `cwd` is often empty.
     folder = next(iter(payload.get("workspace_roots") or []), "") or payload.get("cwd")
+    folder = _BEFORE_DRIVE.sub("", folder or "")
     if not folder or not (found := _events(payload, payload.get("cwd") or folder)):
         return None
     if model := payload.get("model"):

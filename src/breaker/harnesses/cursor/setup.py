@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import ClassVar
 
-from breaker.harnesses.command import grouped
+from breaker.harnesses.command import forms
 from breaker.harnesses.setup_protocol import MAKE_FAILED, Events, Json, Setup
 
 _EVENTS = (
@@ -34,7 +34,11 @@ class CursorSetup(Setup):
 
     def entries(self, command: str) -> dict[str, Json]:
         """Cursor shows the person nothing from a session's start, so a teammate cannot be told there."""
-        return {event: {"command": grouped(command), "timeout": 10} for event in _EVENTS}
+        return {event: {"command": forms(command).either, "timeout": 10} for event in _EVENTS}
+
+    def in_powershell(self, command: str, payload: Path) -> str:
+        read = f"Get-Content -LiteralPath '{str(payload).replace("'", "''")}' -Raw"
+        return f"$OutputEncoding = [System.Text.Encoding]::UTF8; {read} | & {{ $input | {command} }}"
 
     def advice(self, project: Path | None) -> list[str]:
         start = "Open this project in Cursor as a trusted workspace." if project else "Restart Cursor."

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from breaker.harnesses.command import at_session_start
+from breaker.harnesses.command import forms
 from breaker.harnesses.setup_protocol import (
     MAKE_FAILED,
     Events,
@@ -40,11 +40,14 @@ class GeminiSetup(Setup):
         return hooks_file(project)
 
     def entries(self, command: str) -> dict[str, Json]:
-        lines = dict.fromkeys(_EVENTS, command) | {self.ESSENTIAL.start: at_session_start(command)}
+        lines = {event: forms(command, at_start=event == self.ESSENTIAL.start).either for event in _EVENTS}
         return {
             event: {"hooks": [{"type": "command", "name": _NAME, "command": line, "timeout": 10_000}]}
             for event, line in lines.items()
         }
+
+    def in_powershell(self, command: str, payload: Path) -> str:
+        return f"{command}; if ($LASTEXITCODE -ne 0) {{ exit $LASTEXITCODE }}"
 
     def switched_off(self, folder: Path, scope: Scope) -> list[str]:
         enabled = None
