@@ -3,11 +3,18 @@ import os
 import pytest
 from hypothesis import settings
 
+from breaker.system import WINDOWS
 from tests.support.machine import Machine
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.register_profile("long", max_examples=20_000, deadline=None, database=None)
 settings.load_profile("quick")
+
+
+def pytest_collection_modifyitems(items):
+    for item in items if WINDOWS else ():
+        if marker := item.get_closest_marker("posix"):
+            item.add_marker(pytest.mark.skip(reason=f"not on Windows: {marker.args[0]}"))
 
 
 @pytest.fixture(autouse=True)

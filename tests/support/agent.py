@@ -1,8 +1,10 @@
 """A stand-in agent for `breaker run`: Python source with `session`, a scripted Claude Code, in scope."""
 
+import os
 import sys
 
 from tests.support.outside import REPO
+from tests.support.programs import make_program
 
 _PRELUDE = f"""
 import os, pathlib, signal, subprocess, sys, time, types
@@ -34,6 +36,5 @@ def breaker_run(source, *options, session="session-1"):
 def on_path(machine, name, source):
     """Install Python source as a program, and return the environment in which it is found."""
     (folder := machine.root / "bin").mkdir(exist_ok=True)
-    (folder / name).write_text(f"#!{sys.executable} -u\n{source}")
-    (folder / name).chmod(0o755)
-    return {"PATH": f"{folder}:{machine.env['PATH']}"}
+    make_program(folder, name, source)
+    return {"PATH": f"{folder}{os.pathsep}{machine.env['PATH']}"}

@@ -2,13 +2,17 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 from unittest import mock
 
+import pytest
+
 from breaker.store import limits
-from tests.support.outside import without_harnesses
+from breaker.system import WINDOWS
+from tests.support.outside import windows_variables, without_harnesses
 
 
 class Machine:
@@ -26,6 +30,8 @@ class Machine:
             "TZ": "UTC",
             "COLUMNS": "80",
         }
+        if WINDOWS:
+            self.env |= {"USERPROFILE": str(self.home), **windows_variables()}
 
     def run(self, *argv, cwd=None, env=None, stdin=None, timeout=120):
         return subprocess.run(
@@ -54,6 +60,8 @@ class Machine:
             limits.accept(None)
 
     def git(self, *args, cwd=None):
+        if WINDOWS and not shutil.which("git"):
+            pytest.skip("needs git")
         done = self.run("git", "-c", "user.name=dev", "-c", "user.email=dev@example.org", *args, cwd=cwd)
         assert done.returncode == 0, done.stderr
         return done.stdout

@@ -14,6 +14,15 @@ HARNESS_PROGRAMS = {"claude", "codex", "gemini", "copilot", "cursor-agent", "ope
 
 
 @cache
+def windows_variables():
+    """What programs need there, with a PATH that has only the system's programs, PowerShell and git."""
+    found = (shutil.which(name, path=OUTER_ENV["PATH"]) for name in ("pwsh", "git", "cmd"))
+    kept = ("SYSTEMROOT", "COMSPEC", "PATHEXT", "TEMP", "TMP", "PYTHONUTF8")
+    path = os.pathsep.join(os.path.dirname(program) for program in found if program)
+    return {name: OUTER_ENV[name] for name in kept if name in OUTER_ENV} | {"PATH": path}
+
+
+@cache
 def without_harnesses(path):
     """A PATH with the same programs, less any harness of this machine's own, which init would start."""
     folders = [Path(folder) for folder in str(path).split(os.pathsep) if folder]

@@ -5,6 +5,7 @@ import time
 import pytest
 
 from breaker.cli.app import main
+from breaker.system import WINDOWS
 from tests.support.claude import ClaudeSession
 
 START = 1_772_357_400.0
@@ -17,7 +18,8 @@ class Screens:
     def __init__(self, machine, monkeypatch, capsys):
         self.machine, self._monkeypatch, self._capsys = machine, monkeypatch, capsys
         self.now = START
-        time.tzset()
+        if not WINDOWS:  # which reads TZ only as a process starts
+            time.tzset()
 
     def __call__(self, *args, status=0):
         """What a command prints into a pipe, on both streams."""

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from breaker.cli.options import chosen_harnesses
 from breaker.harnesses.presence import setup
 from breaker.install import plans
+from breaker.system import WINDOWS, programs
 
 FOREIGN = {"type": "command", "command": "./guard.sh"}
 
@@ -83,7 +84,9 @@ def edit(path, change):
 def tree(folder, leave_out=(".histori", ".local")):
     """Everything under a folder: a file's bytes, or None for a folder."""
     paths = (path for path in folder.rglob("*") if not set(path.parts) & set(leave_out))
-    return {str(path.relative_to(folder)): path.read_bytes() if path.is_file() else None for path in paths}
+    return {
+        path.relative_to(folder).as_posix(): path.read_bytes() if path.is_file() else None for path in paths
+    }
 
 
 def init(*names, user=False, unattended=False, strict=False, mcp=False):
@@ -100,11 +103,10 @@ def uninstall(*names, user=False):
 
 def installed_command(settings, event="PreToolUse"):
     """The argv with which Claude Code runs the hook in this settings file."""
-    return [
-        "/bin/sh",
-        "-c",
-        json.loads(settings.read_bytes())["hooks"][event][-1]["hooks"][0]["command"],
-    ]
+    command = json.loads(settings.read_bytes())["hooks"][event][-1]["hooks"][0]["command"]
+    if WINDOWS:
+        return [programs.hook_shell("", "powershell"), *programs.POWERSHELL_OPTIONS, command]
+    return ["/bin/sh", "-c", command]
 
 
 def brakes(session):
