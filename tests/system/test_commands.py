@@ -44,9 +44,10 @@ def test_every_view_shows_a_halted_session(machine, monkeypatch, capsys):
     machine.configure(preset="unattended")
     cli = Screens(machine, monkeypatch, capsys)
     loop(cli.session(), command="make 中文")
-    for view in "", "status", "watch --once", "log", "sessions 3f2a9c1e", "handoff latest":
+    for view in "log", "sessions 3f2a9c1e", "handoff latest":
         assert "make 中文" in cli.flat(*view.split()), view
-    assert "3f2a9c1e" in cli("sessions")
+    for view in "", "status", "watch --once", "sessions":
+        assert "3f2a9c1e" in cli(*view.split()), view
     cli("report", "--html", "page.html")
     assert "</html>" in (machine.project / "page.html").read_text()
     piped = subprocess.check_output([sys.executable, "-m", "breaker", "log"], stdin=subprocess.DEVNULL)
@@ -75,7 +76,8 @@ def test_a_halt_ends_the_whole_tree_but_not_its_notice(machine):
 import psutil
 start = "import subprocess as s; print(s.Popen([{sleeper.as_posix()!r}], stdout=-3, stderr=-3).pid)"
 print(int(subprocess.check_output([sys.executable, "-c", start])), os.getpid())
-loop(6)
+while not session.bash("npm test", "Exit code 1").halted:
+    pass
 print(*(each.pid for each in psutil.Process().children() if "BREAKER_NOTICE" in each.environ()))
 time.sleep(200)
 """

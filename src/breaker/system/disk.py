@@ -1,5 +1,6 @@
 """Files that several processes use at once."""
 
+import errno
 import os
 import sys
 import time
@@ -37,6 +38,8 @@ if sys.platform == "win32":
         file.seek(byte)
         try:
             msvcrt.locking(file.fileno(), mode, 1)
+        except OSError:  # whose number is not always set
+            raise BlockingIOError(errno.EAGAIN, "Another process holds the file") from None
         finally:
             file.seek(position)
 else:
