@@ -1,5 +1,6 @@
 """A person's first day, as real processes on whichever system this is."""
 
+import contextlib
 import json
 import os
 import subprocess
@@ -88,11 +89,13 @@ time.sleep(200)
         assert is_alive(notice)
     finally:
         for process in [*psutil.Process(notice).children(recursive=True), psutil.Process(notice)]:
-            process.kill()
+            with contextlib.suppress(psutil.NoSuchProcess):
+                process.kill()
 
 
 def test_until_runs_its_check_in_the_systems_shell(machine):
     source = "if ROUND == 2: os.mkdir('built')\nelse: pathlib.Path('begun').write_text('x')"
-    done = machine.run(*breaker_run(source, "--until", "cd built && exit 0", session=None))
+    check = make_program(machine.root, "check", "import os, sys; sys.exit(not os.path.isdir(sys.argv[1]))")
+    done = machine.run(*breaker_run(source, "--until", f'"{check}" built', session=None))
     assert done.returncode == 0, done.stderr
     assert sorted(os.listdir(machine.root / "rounds")) == ["1", "2"]
