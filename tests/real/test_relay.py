@@ -99,6 +99,18 @@ def test_doctor_and_pi_agree_on_trust(machine, monkeypatch):
     assert (actions(machine), machine.breaker("doctor").returncode) == (["deny"], 0)
 
 
+@pytest.mark.parametrize(
+    ("rules", "on"), [(["-extensions/breaker.js"], False), (["!*.js", "+./extensions/breaker.js"], True)]
+)
+def test_doctor_and_pi_agree_on_a_switched_off_extension(machine, rules, on):
+    put(machine.home / ".pi/agent/trust.json", {str(machine.project): True})
+    init(machine, "--harness", "pi")
+    put(machine.project / ".pi/settings.json", {"extensions": rules})
+    assert (machine.breaker("doctor").returncode == 0) == on
+    PI.run(machine, ["Hello."])
+    assert listed(machine)[0]["watched"] == on
+
+
 def test_a_pi_session_from_before_init_is_listed_and_replayed(machine):
     PI.run(machine, loop(machine, 5))
     [row] = listed(machine)

@@ -32,6 +32,8 @@ STARTS = "open('started', 'w')"
         ("codex exec --ephemeral hi", {}, "--ephemeral"),
         ("codex exec --disable=hooks hi", {}, "--disable hooks"),
         ("gemini -p hi", {}, "breaker init --harness gemini"),
+        ("opencode run --pure hi", {}, "--pure"),
+        ("pi -p hi --no-session", {}, "--no-session"),
     ],
 )
 def test_an_agent_that_could_not_be_guarded_does_not_start(machine, command, env, cause, in_script):

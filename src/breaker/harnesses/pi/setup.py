@@ -29,16 +29,18 @@ class PiSetup(RelaySetup):
         return self.own_folder(project) / "mcp.json"
 
     def obstacles(self, folder: Path, source: Source, ours: list[Slot]) -> list[str]:
-        if source.scope != Scope.PROJECT or self._trusts(folder.resolve()):
-            return []
-        return [
-            "Pi does not trust this project yet. Start `pi` here and trust the folder, or init with --user."
-        ]
+        found = []
+        if source.scope == Scope.PROJECT and not self._trusts(folder.resolve()):
+            found.append("Pi does not trust this project yet. Start `pi` here and trust the folder.")
+        settings = source.file.parents[1] / "settings.json"
+        if _is_excluded(source.file, read_settings(settings).get("extensions")):
+            found.append(f"breaker's extension is switched off in {settings}. Switch it on with `pi config`.")
+        return found
 
     def advice(self, project: Path | None) -> list[str]:
         if not project:
             return ["Start `pi` in any folder."]
-        return [f"Start `pi` in {project}. Where nobody can trust it, use `breaker run -- pi -p`."]
+        return [f"Start `pi` in {project}, not in a subfolder. Under `breaker run` it needs no trust."]
 
     def failing_call(self, call_id: str) -> tuple[Json, Json]:
         call: Json = {"tool_name": "bash", "tool_input": {"command": "make"}, "tool_use_id": call_id}
@@ -54,3 +56,10 @@ class PiSetup(RelaySetup):
 
 
 SETUP = PiSetup()
+
+
+def _is_excluded(file: Path, rules: object) -> bool:
+    """A `-` outweighs a `+`, and that a `!`."""
+    texts = [rule for rule in rules if isinstance(rule, str)] if isinstance(rules, list) else []
+    signs = {rule[0] for rule in texts if Path(rule[1:]).parts and file.match(rule[1:])}
+    return "-" in signs or ("!" in signs and "+" not in signs)
