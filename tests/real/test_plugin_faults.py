@@ -1,4 +1,4 @@
-"""OpenCode takes any exception for a denial. Node stands in for it here, to hand the plugin what is broken."""
+"""OpenCode takes any exception for a denial. Node stands in for it here, and hands the plugin faults."""
 
 import json
 
@@ -11,6 +11,7 @@ from tests.support.settings import hooks_file, init, put
 pytestmark = pytest.mark.real
 
 HOST = """
+Object.defineProperty(process, "platform", { value: PLATFORM });
 const { Breaker } = await import("./breaker.mjs");
 const client = { tui: { showToast: async () => {} }, session: { abort: async () => {} } };
 const hooks = await Breaker({ client, directory: process.cwd() });
@@ -29,10 +30,10 @@ console.log(ran);
 """
 
 
-def five_looping_calls(machine, broken=False):
+def five_looping_calls(machine, broken=False, platform="linux"):
     """How many ran, and what the person was told."""
     put(machine.project / "breaker.mjs", hooks_file(machine, "opencode").read_text())
-    script = HOST.replace("BROKEN", json.dumps(broken))
+    script = HOST.replace("BROKEN", json.dumps(broken)).replace("PLATFORM", json.dumps(platform))
     done = machine.run(pinned.node_folder() / "node", "--input-type=module", "-e", script)
     return int(done.stdout), done.stderr
 
@@ -44,6 +45,11 @@ def installed(machine):
 
 def test_a_sound_one_brakes(machine):
     assert five_looping_calls(machine)[0] == 3
+
+
+def test_on_windows_it_starts_python_without_the_launcher(machine):
+    (machine.home / LAUNCHER).unlink()
+    assert five_looping_calls(machine, platform="win32")[0] == 3
 
 
 def test_an_answer_that_is_not_json(machine):
