@@ -1,6 +1,7 @@
 """What every adapter beside Claude Code's makes of its harness's payloads, and what it answers."""
 
 import json
+import os
 
 import pytest
 
@@ -43,7 +44,7 @@ ANSWERED = {
 def describe(event):
     words = [type(event).__name__]
     if isinstance(event, Attempted | Finished):
-        words += [event.call.kind, *event.call.paths]
+        words += [event.call.kind, *(path.replace(os.sep, "/") for path in event.call.paths)]
     if isinstance(event, Finished):
         words += [event.result.status, "with output" if event.result.digest else "without output"]
     if isinstance(event, Started):

@@ -1,6 +1,8 @@
 import subprocess
 import time
 
+import pytest
+
 from breaker import hook
 from breaker.harnesses.copilot import hooks, tools
 from breaker.model.events import Compacted, Spent
@@ -54,6 +56,7 @@ def test_a_subagent_belongs_to_its_parents_session():
     assert (sub.session, sub.transcripts) == (main.session, main.transcripts)
 
 
+@pytest.mark.posix("starts sh")
 def test_the_command_that_stands_in_for_a_halted_one_does_nothing_whatever_the_reason_quotes(machine):
     command = stand_in("`touch a` $(touch b)\ntouch c\r\n'; touch d \\\ntouch e")["command"]
     assert subprocess.run(["sh", "-c", command], check=False).returncode == 1

@@ -17,7 +17,7 @@ def path(request, machine):
     path = machine.home / PLACES[request.param]
     path.parent.mkdir(parents=True)
     text = "".join(json.dumps(line) + "\n" for line in transcript(request.param))
-    path.write_text(text.replace("/home/user/project", str(machine.project)))
+    path.write_text(text.replace("/home/user/project", json.dumps(str(machine.project))[1:-1]))
     if request.param == "gemini":
         (path.parent.parent / ".project_root").write_text(str(machine.project))
     return path

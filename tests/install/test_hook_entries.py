@@ -169,6 +169,7 @@ def test_a_hook_that_only_mentions_breaker_is_not_ours(machine):
     assert hooks_file(machine).read_text() == before
 
 
+@pytest.mark.posix("makes symbolic links")
 def test_links_and_modes_survive(machine):
     target = put(machine.root / "dotfiles" / "claude.json", before := '\ufeff{\r\n\t"a": "\\u00e9\\/"\r\n}')
     target.chmod(0o640)
@@ -182,6 +183,7 @@ def test_links_and_modes_survive(machine):
     assert tree(target.parent) == {"claude.json": before.encode()}
 
 
+@pytest.mark.posix("makes symbolic links")
 def test_a_dangling_link_dangles_again(machine):
     (link := hooks_file(machine)).parent.mkdir()
     link.symlink_to(machine.root / "absent.json")

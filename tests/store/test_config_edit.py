@@ -27,6 +27,7 @@ def test_a_bad_value_writes_nothing(machine):
     assert not machine.state.exists()
 
 
+@pytest.mark.posix("makes symbolic links")
 def test_the_users_link_is_followed_and_a_projects_is_not(machine):
     target = put(machine.root / "dotfiles" / "breaker.json", "{}")
     for folder in (machine.home / ".histori", machine.state):

@@ -21,6 +21,7 @@ def test_the_project_of_a_launch_folder(machine, existing, project):
     assert find_project(str(machine.home / "a/b/c")) == machine.home / project
 
 
+@pytest.mark.posix("reads permission bits")
 def test_state_is_private_and_only_the_config_is_seen_by_git(machine):
     machine.run("git", "init")
     agent = ClaudeSession(machine)

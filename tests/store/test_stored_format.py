@@ -24,6 +24,7 @@ def project(machine):
     return machine.project
 
 
+@pytest.mark.posix("the files were stamped for a POSIX path")
 def test_a_session_goes_on_from_its_journal_with_its_goal(project, machine):
     path = journal.path_of(project, "claude", "one")
     assert len(list(journal.read(path))) == len(Path(path).read_text().splitlines())
@@ -53,6 +54,7 @@ def test_a_later_reset_does_not_lengthen_the_session(project):
     assert summaries.of_journal(path, {}).ended == ended
 
 
+@pytest.mark.posix("the files were stamped for a POSIX path")
 def test_curves_and_pauses(project):
     assert curves.load()["claude-opus-5-6 200k"].buckets["5"][0] == 4
     assert pause.active(project, 0) == {"two": None}

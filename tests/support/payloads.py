@@ -14,7 +14,9 @@ def payloads(harness):
 def payload(harness, name, machine, **changes):
     """One of them, as if it came from the scratch project."""
     text = json.dumps(payloads(harness)[name])
-    text = text.replace("/home/user/project", str(machine.project)).replace("/home/user", str(machine.home))
+    text = text.replace("/home/user/project", machine.project.as_posix()).replace(
+        "/home/user", machine.home.as_posix()
+    )
     return json.loads(text) | changes
 
 
