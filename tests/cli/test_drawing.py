@@ -12,7 +12,7 @@ from breaker.views.plain import text_of
 
 
 def rows(block, width):
-    terminal = Console(file=io.StringIO(), force_terminal=True, width=width, height=25)
+    terminal = Console(file=io.StringIO(), force_terminal=True, width=width, height=25, legacy_windows=False)
     return ["".join(segment.text for segment in row) for row in draw(block, terminal)]
 
 

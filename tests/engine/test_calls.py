@@ -28,6 +28,7 @@ from breaker.describe.results import summarise
         ("sleep 30", "wait", [], False),
     ],
 )
+@pytest.mark.posix("expects POSIX paths")
 def test_shell_commands(command, kind, paths, changes):
     call = shell_call("Bash", command, cwd="/p")
     assert (call.kind, call.paths, bool(call.change)) == (kind, paths, changes)
@@ -46,6 +47,7 @@ def test_checks(command, check):
     assert shell_call("Bash", command).check == check
 
 
+@pytest.mark.posix("expects POSIX paths")
 def test_an_edit_and_a_patch_know_their_reverse():
     patch = "*** Begin Patch\n*** Update File: a.py\n@@\n keep\n-{}\n+{}\n*** End Patch"
     there, back = (patch_call("apply_patch", patch.format(*pair), cwd="/p") for pair in ("ab", "ba"))

@@ -31,6 +31,7 @@ class TestRealLoops:
         run(3, lambda _: agent.bash("grep -rn total src", "cart.py:3: total"))
         assert agent.bash("grep -rn total src").reason == snapshot
 
+    @pytest.mark.posix("expects POSIX paths")
     def test_a3_reading_a_file_and_failing_the_same_edit(self, agent, snapshot):
         run(3, lambda _: (agent.read("cart.py"), agent.edit("a", "b", result=NO_MATCH.format("a"))))
         assert agent.trips == []
@@ -41,6 +42,7 @@ class TestRealLoops:
         run(3, lambda _: (agent.bash("pytest", RED), agent.learn()))
         assert agent.bash("pytest").reason == snapshot
 
+    @pytest.mark.posix("expects POSIX paths")
     def test_a5_adding_and_removing_the_same_code(self, agent, snapshot):
         replies = []
         for number in range(5):

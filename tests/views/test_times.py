@@ -34,10 +34,12 @@ def test_what_is_no_duration(text):
     ("text", "hours_back"),
     [("12h", 12), ("today", 11.5), ("Yesterday", 35.5), ("2026-03-01", 11.5), ("2026-03-01T09:00Z", 0.5)],
 )
+@pytest.mark.posix("changes the time zone")
 def test_since_is_local_unless_it_has_a_zone(two_hours_east, text, hours_back):
     assert parse_since(text, START) == START - hours_back * 3600
 
 
+@pytest.mark.posix("changes the time zone")
 def test_times_as_they_are_read(two_hours_east):
     assert moment(START, START) == "Mar 01 11:30"
     assert moment(START, START + 366 * 86400) == "2026-03-01"

@@ -24,6 +24,7 @@ def console(*, stderr: bool = False) -> Console:
         stderr=stderr,
         force_terminal=is_terminal,
         color_system="standard" if colours else None,
+        legacy_windows=None if stream and stream.isatty() else False,  # a pipe is no old console
         width=width,
         height=height,
     )
