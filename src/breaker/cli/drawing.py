@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from rich import table as rich_table
 from rich.cells import cell_len
 from rich.console import Console
 from rich.segment import Segment
@@ -27,7 +28,6 @@ _STYLES: dict[str, Style] = {
     Tone.ACCENT: Style(color="cyan"),
 }
 _NARROWEST = 20
-_GAP = "  "
 _COMMAND = re.compile("`[^`\n]{1,300}`")
 # Stands in for the spaces in a `command`, as rich also breaks at a no-break space. It is a noncharacter.
 _GLUE = "\ufdd0"
@@ -41,7 +41,9 @@ def draw(block: Block, console: Console) -> Iterator[Drawn]:
             for line in block.aligned():
                 yield from _line(line, console, fold=True)
         case Row():
-            yield _trimmed(_cut(list(map(_segment, block.spans)), console.width))
+            text = Text.assemble(*map(_text, block.spans))
+            text.truncate(console.width, overflow="ellipsis")
+            yield _trimmed(list(text.render(console)))
         case Table():
             yield from _table(block, console)
         case _:
@@ -81,34 +83,19 @@ def _wrap(text: str, console: Console, room: int, fold: bool) -> Iterator[str]:
 
 
 def _table(table: Table, console: Console) -> Iterator[Drawn]:
-    """A cell is one line, so none needs the layout that makes rich's own table slow."""
-    columns = [list(map(_segment, column)) for column in table.columns()]
-    widths = [max(cell.cell_length for cell in column) for column in columns]
-    if columns and (excess := sum(widths) + len(_GAP) * (len(widths) - 1) - console.width) > 0:
-        widths[table.flexible] = max(widths[table.flexible] - excess, 1)
-    rows = zip(*columns, strict=True)
+    """Each column goes to rich as one tall cell, which it draws three times as fast as many rows."""
+    grid, columns = rich_table.Table.grid(padding=(0, 2)), table.columns()
+    for index in range(len(columns)):
+        grid.add_column(justify="right" if index in table.right else "left", no_wrap=index != table.flexible)
+    newline = Text("\n", no_wrap=True, overflow="ellipsis")
+    grid.add_row(*(newline.join(map(_text, column)) for column in columns))
+    drawn = iter(console.render_lines(grid, pad=False))
     for row in table.rows:
-        if not isinstance(row, list):
-            yield from draw(row, console)
-            continue
-        drawn: Drawn = []
-        for index, (cell, width) in enumerate(zip(next(rows), widths, strict=True)):
-            fill = " " * (width - cell.cell_length)
-            if index in table.right:
-                drawn += [Segment(fill), *_cut([cell], width), Segment(_GAP)]
-            else:
-                drawn += [*_cut([cell], width), Segment(fill + _GAP)]
-        yield _cut(_trimmed(drawn), console.width)
+        yield from [_trimmed(next(drawn, []))] if isinstance(row, list) else draw(row, console)
 
 
-def _segment(span: Span) -> Segment:
-    return Segment(one_line(span.text), _STYLES[span.tone])
-
-
-def _cut(row: Drawn, width: int) -> Drawn:
-    if Segment.get_line_length(row) <= width:
-        return row
-    return [*Segment.adjust_line_length(row, width - 1), Segment("…", row[-1].style)]
+def _text(span: Span) -> Text:
+    return Text(one_line(span.text), _STYLES[span.tone])
 
 
 def _trimmed(row: Drawn) -> Drawn:
