@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import signal
 import subprocess
@@ -143,6 +144,13 @@ def test_the_days_cap_ends_the_night_and_the_end_is_sent(machine):
         time.sleep(0.02)
     halt, end = map(json.loads, lines)
     assert (halt["event"], end["event"], end["outcome"], end["usd"]) == ("halt", "run", "budget", 0.4)
+
+
+def test_the_morning_tells_of_a_run_that_stopped_short_until_a_later_one_passes(machine):
+    night(machine, "", "--until", "false", "--max-rounds", "1")
+    assert re.search(r"The run in project stopped .* used its 1 round", machine.breaker().stdout)
+    night(machine, "", "--until", "true")
+    assert "Nothing needs you" in machine.breaker().stdout
 
 
 def test_work_that_was_done_as_the_cap_was_reached_passes(machine):

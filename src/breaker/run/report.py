@@ -15,9 +15,11 @@ from breaker.model.times import format_time
 from breaker.model.wording import count, dollars, duration, quote
 from breaker.run.outcome import Outcome, Result, Round
 from breaker.run.terminal import shell_status
-from breaker.store import limits
+from breaker.store import limits, runs
+from breaker.store.paths import find_checkout
 
 _STDOUT = Path("/dev/stdout")
+_TOLD_OTHERWISE = (Outcome.PASSED, Outcome.FINISHED, Outcome.HALTED)
 _MAX_FILES = 100
 _MAX_ROWS = 200
 
@@ -31,15 +33,18 @@ def summary(result: Result, rounds: list[Round], seconds: float) -> str:
     return f"{result.reason} {_totals(rounds, seconds)} Outcome: {_outcome(result)}."
 
 
-def send_notice(
+def announce(
     project: Path, result: Result, rounds: list[Round], seconds: float, tell: Callable[[str], None]
 ) -> None:
+    """To a person who is away, now and in the morning."""
     about = {"event": "run", "time": format_time(time.time()), "project": str(project)}
     reason = f"breaker run: {summary(result, rounds, seconds)}"
     try:
         notify.send(
             limits.load(project).config, about | _record(result, rounds, seconds) | {"reason": reason}
         )
+        why = "" if result.outcome in _TOLD_OTHERWISE else result.reason
+        runs.note_ending(find_checkout(Path.cwd()), why, time.time())
     except (BreakerError, OSError) as error:
         tell(f"The notice could not be sent: {error}")
 

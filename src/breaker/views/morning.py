@@ -37,7 +37,7 @@ def screen(night: Night, width: int) -> Iterator[Block]:
     if night.is_installed:
         yield Fields(_caps(night))
     waiting = sorted((each for each in sessions if each.needs_person), key=lambda each: not each.stopped_by)
-    if number := len(waiting) + len(night.faults):
+    if number := len(waiting) + len(night.unfinished) + len(night.faults):
         yield from heading(f"Needs you ({number:,})")
         for index, recent in enumerate(waiting[:_IN_FULL]):
             yield from [Line()] * bool(index)
@@ -46,6 +46,9 @@ def screen(night: Night, width: int) -> Iterator[Block]:
         yield from _table(waiting[_IN_FULL:], _ROWS, width)
         if any(each.stopped_by for each in waiting[_IN_FULL:]):
             yield Line("`breaker sessions ID` says what failed in each, and how to go on.", Tone.QUIET)
+        for run in night.unfinished:
+            when = ago(run.at, night.now)
+            yield Line(f"The run in {quote(run.folder.name)} stopped {when}. {run.reason}", Tone.WARNING)
         yield from (_fault(project, found, night) for project, found in night.faults.items())
     elif any(each.summary.watched for each in sessions):
         yield from (Line(), Line("Nothing needs you.", Tone.GOOD))

@@ -17,7 +17,7 @@ from breaker.model.config import Config
 from breaker.model.events import Incident
 from breaker.model.incidents import Scope
 from breaker.spend.summary import Summary
-from breaker.store import journal, limits, pause
+from breaker.store import journal, limits, pause, runs
 from breaker.store.roster import DAY
 from breaker.views.audits.sessions import places_of
 from breaker.views.watching import session, status
@@ -88,6 +88,7 @@ class Night:
     """breaker has watched some session."""
     faults: dict[Path, list[str]] = field(default_factory=dict)
     """By project: what keeps the brake from being as the person thinks."""
+    unfinished: list[runs.Unfinished] = field(default_factory=list)
 
 
 def gather(current: Path, now: float, progress: Progress) -> Night:
@@ -113,6 +114,9 @@ def gather(current: Path, now: float, progress: Progress) -> Night:
         for project in projects
     }
     is_installed = any(used) or len(projects) > 1 or bool(journal.paths(current, 1))
+    unfinished = []
+    with suppress(BreakerError, OSError):  # the faults tell of that
+        unfinished = runs.unfinished(now)
     return Night(
         current=current,
         config=limits_of(current).config,
@@ -121,6 +125,7 @@ def gather(current: Path, now: float, progress: Progress) -> Night:
         has_history=bool(is_installed or chosen or usual_files()),
         is_installed=is_installed,
         faults={project: found for project, found in faults.items() if found},
+        unfinished=unfinished,
     )
 
 

@@ -97,5 +97,5 @@ def command(
     result = run.carry_out()
     seconds = time.time() - began
     saved = report.publish(result, run.rounds, seconds, json_file, _tell)
-    report.send_notice(run.project, result, run.rounds, seconds, _tell)
+    report.announce(run.project, result, run.rounds, seconds, _tell)
     terminal.exit_as(result.status or (0 if saved else 1))
