@@ -52,7 +52,7 @@ def waits(program: Program, install: Callable[[Machine, str], None]) -> list[flo
 
     def step(request: object) -> Reply:
         arrivals.append(time.perf_counter())
-        return Reply([Shell(f"echo finding {len(arrivals)}")], delay=MODEL_SECONDS)
+        return Reply([Shell(f"basename finding-{len(arrivals)}")], delay=MODEL_SECONDS)
 
     with scratch_machine() as machine:
         install(machine, program.harness)

@@ -197,7 +197,7 @@ def test_calls_of_one_reply_that_fail_alike_are_one_attempt(machine):
 
 def test_after_variants_of_one_command_another_program_runs(machine):
     agent = Looper(machine)
-    for number in range(5):
+    for number in range(6):
         agent.bash(f"curl localhost/v{number}", "Exit code 7\nCould not connect")
     assert not agent.bash("ss -ltn", "nothing listens")
-    assert agent.bash("curl localhost/v5").denied
+    assert agent.bash("curl localhost/v6").denied

@@ -23,8 +23,8 @@ def test_the_same_call_trips_at_its_threshold(machine, strict, preset, call, act
 def test_repeats_count_within_the_window(machine, fillers, trips):
     agent = Looper(machine)
     agent.bash("git status", "modified: a.py")
-    for _ in range(fillers):
-        agent.learn()
+    for number in range(fillers):
+        agent.call("Grep", "No matches found", pattern=f"name{number}")
     for _ in range(3):
         agent.bash("git status", "modified: a.py")
     assert agent.trips == trips
@@ -110,6 +110,13 @@ def test_the_same_edit_landing_again_and_again_is_a_repeat(machine):
     assert (
         agent.until_trip(lambda n: agent.edit("import os", "import os\nimport re", result=f"{n} lines")) == 4
     )
+
+
+def test_the_same_edit_by_a_command_is_told_first_that_it_has_worked(machine):
+    agent = Looper(machine)
+    replies = [agent.bash("echo dist > .gitignore") for _ in range(6)]
+    assert agent.trips == [(4, "D1", "warn"), (6, "D1", "deny")]
+    assert "probably worked" in replies[3].context
 
 
 def test_the_same_command_in_other_folders_is_another_call(machine):

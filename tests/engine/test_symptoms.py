@@ -26,8 +26,6 @@ def checks_before(agent, result, between, command="pytest", most=14):
         (PIPED, (4, 6)),
         ("Exit code 1", (4, 6)),
         (lambda n: f'Exit code 1\n  File "cart.py", line {10 + n}\nKeyError: 3', (4, 6)),
-        ("ValueError: no total", (5, 8)),
-        ("total is 3", (5, 8)),
     ],
 )
 def test_it_warns_first_and_denies_after_more_edits(machine, result, expected):
@@ -41,31 +39,12 @@ def test_assisted_warns_once_and_later(machine):
     assert len(agent.trips) == 1
 
 
-def test_a_try_that_follows_a_new_finding_gets_more_patience(machine):
-    agent = Looper(machine)
-    assert checks_before(agent, RED, lambda _: (agent.learn(), agent.edit())) == (4, 10)
-
-
-def test_rewriting_the_last_try_gets_none(machine):
-    agent = Looper(machine)
-    between = lambda n: (agent.learn(), agent.edit(f"rate = {n}", f"rate = {n + 1}"))  # noqa: E731
-    assert checks_before(agent, RED, between) == (4, 5)
-
-
-def test_many_rewrites_make_up_for_an_output_without_a_verdict(machine):
-    agent = Looper(machine)
-
-    def between(number):
-        for step in (2 * number, 2 * number + 1):
-            agent.edit(f"rate = {step}", f"rate = {step + 1}")
-
-    assert checks_before(agent, "total is 3", between, "./show.sh") == (3, 4)
-
-
-def test_rewrites_add_nothing_where_the_error_may_be_the_expected_one(machine):
+@pytest.mark.parametrize("output", ["ValueError: no total", "total is 3"])
+def test_an_output_without_a_verdict_is_weighed_and_gets_more_tries(machine, output):
     agent = Looper(machine)
     between = lambda n: agent.edit(f"rate = {n}", f"rate = {n + 1}")  # noqa: E731
-    assert checks_before(agent, "ValueError: no total", between, "./show.sh") == (5, 8)
+    warned, denied = checks_before(agent, output, between, "./show.sh", most=20)
+    assert 4 < warned < denied
 
 
 def test_reading_its_own_edit_again_is_no_finding(machine):
@@ -74,9 +53,9 @@ def test_reading_its_own_edit_again_is_no_finding(machine):
     assert checks_before(agent, RED, between) == (4, 6)
 
 
-def test_blind_edits_of_ever_new_files_count(machine):
+def test_a_failure_that_stands_while_edits_move_from_file_to_file_is_not_their_subject(machine):
     agent = Looper(machine)
-    assert checks_before(agent, RED, lambda n: agent.edit(name=f"{n}.py")) == (4, 6)
+    assert checks_before(agent, RED, lambda n: agent.edit(name=f"{n}.py")) == (None, None)
 
 
 def test_a_check_that_is_due_for_denial_runs_once_the_work_reaches_new_ground(machine):

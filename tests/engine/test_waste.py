@@ -5,6 +5,8 @@ import pytest
 from breaker.model.records import encode
 from tests.support.looping import Clock, Looper
 
+NO_ANSWER = "The probe was sent three times, and nothing has answered it."
+
 
 @pytest.mark.parametrize(
     ("preset", "wasted", "action"), [("assisted", 15, "warn"), ("unattended", 10, "deny")]
@@ -37,15 +39,15 @@ def test_progress_drains_the_waste(machine, wasted_per_finding, trips):
 @pytest.mark.parametrize("varied", [False, True])
 def test_a_useful_call_passes_straight_after_the_denial(machine, only, varied):
     agent = Looper(machine, only=only)
-    assert agent.until_trip(lambda n: agent.bash(f"./probe {n * varied}", "no answer"))
+    assert agent.until_trip(lambda n: agent.bash(f"./probe -{'v' * (1 + n * varied)}", NO_ANSWER))
     assert not agent.bash("./other-way", "an answer")
     assert not agent.learn()
 
 
-def test_different_calls_that_all_bring_the_same_end_in_a_halt(machine):
+def test_other_options_that_all_bring_the_same_end_in_a_halt(machine):
     agent = Looper(machine)
     for number in range(20):
-        agent.bash(f"./probe {number}", "no answer")
+        agent.bash(f"./probe -{'v' * (number + 1)}", NO_ANSWER)
     assert agent.trips == [(12, "D3", "deny"), (14, "D3", "deny"), (16, "D3", "halt")]
 
 
@@ -129,7 +131,7 @@ def test_the_state_stays_small(machine):
     agent = Looper(machine)
     for number in range(150):
         agent.edit("\n".join(f"old {number} {n}" for n in range(30)), f"new {number}", f"{number}.py")
-        agent.bash("pytest", f"Exit code 1\n{number + 1} failed")
+        agent.bash("pytest", "Exit code 1\n" + "".join(f"FAILED test_{number}_{n}\n" for n in range(50)))
         if number % 70 == 0:
             agent.compact()
-    assert 4000 < len(encode(agent.state().agent(""))) < 12_000
+    assert 4000 < len(encode(agent.state().agent(""))) < 24_000

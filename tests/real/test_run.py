@@ -47,14 +47,16 @@ def test_an_agent_that_ignores_denials_is_ended(program, machine):
 
 @pytest.mark.parametrize("program", [CLAUDE, CODEX], ids=str)
 def test_healthy_work_ends_as_it_would_alone(program, machine):
-    run = supervised(program, machine, [Shell(f"echo step {number}") for number in range(5)] + ["All done."])
+    run = supervised(
+        program, machine, [Shell(f"basename step-{number}") for number in range(5)] + ["All done."]
+    )
     assert (run.returncode, run.stdout.strip()) == (0, "All done."), run
     assert "breaker:" not in run.stderr
 
 
 @pytest.mark.parametrize("program", [CLAUDE, CODEX], ids=str)
 def test_max_usd_ends_work_that_does_not_loop(program, machine):
-    steps = [Reply([Shell(f"echo step {number}")], usage=Usage(output=20_000)) for number in range(30)]
+    steps = [Reply([Shell(f"basename step-{number}")], usage=Usage(output=20_000)) for number in range(30)]
     run = supervised(program, machine, steps, "--max-usd", "1")
     assert run.returncode == 3, run
     assert "$1.00 budget" in run.stderr

@@ -23,7 +23,7 @@ RUN = [sys.executable, "-m", "breaker", "run"]
 CAPPED = [*RUN, "--max-usd", "1", "--"]
 # A model takes its time, and `run` looks ten times a second.
 COSTLY = [
-    Reply([Shell(f"echo step {number}")], usage=Usage(output=20_000), delay=0.3) for number in range(30)
+    Reply([Shell(f"basename step-{number}")], usage=Usage(output=20_000), delay=0.3) for number in range(30)
 ]
 ONLY_ROLLOUTS_ID = "$(ls ~/.codex/sessions/*/*/*/* | tail -c 43 | head -c 36)"
 

@@ -41,7 +41,7 @@ def healthy(machine, rounds):
 
 def errands(count):
     """Calls that all bring something new."""
-    return [Shell(f"echo finding {number}") for number in range(count)]
+    return [Shell(f"basename 'finding {number}'") for number in range(count)]
 
 
 def actions(machine):

@@ -2,8 +2,10 @@
 
 import os
 from collections.abc import Sequence
+from itertools import islice
 
-from breaker.describe.shell import effects
+from breaker.describe import noise, sketches
+from breaker.describe.shell import effects, is_prose
 from breaker.model.calls import Call, Kind
 from breaker.model.hashes import digest
 from breaker.model.records import compact
@@ -18,6 +20,10 @@ _ACTING_TOOLS = (
     *("click", "navigate", "press", "fill", "scroll", "swipe", "drag", "hover", "resize", "reload"),
     *("select_", "browser_type", "computer"),
 )
+# One call of these moves one step. A tool that runs tests cannot be put in a loop, as a command can.
+_STEPWISE_TOOLS = (b"press", b"key", b"scroll", b"swipe", b"step", b"test")
+_BRIEF_SECONDS = 5
+_SEPARATORS = str.maketrans("[]{},", "     ")
 _PATCH_HEADERS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ")
 
 
@@ -28,18 +34,25 @@ def shell_call(tool: str, command: str, *, cwd: str = "", id: str = "") -> Call:
     # After `cd x && ...` the harness reports x as the folder, and the same call must stay the same.
     key = digest(command, "" if command.startswith("cd ") else cwd)
     call = Call(tool=tool, kind=Kind.RUN, key=key, id=id, label=command, check=does.check, sleeps=does.sleeps)
+    call.target, call.words = digest(cwd, *sorted(does.operands)), sketches.of_words(command)
+    call.prose = does.prose
+    call.brief, call.stepwise = does.sleeps and does.seconds < _BRIEF_SECONDS, does.keys
+    call.idle = not (does.operands or does.changes or does.sleeps or "$" in command or "`" in command)
     if does.changes:
         call.change, call.paths = key, _resolve(does.written, cwd)
+        # A redirection writes the whole file again.
+        call.spot = _spot(call.paths, "" if does.overwrites else command) if call.paths else ""
     if does.runs:
         call.program = _short(does.runs)
         return call
     if does.changes:
-        call.kind = Kind.EDIT
+        call.kind, call.blind = Kind.EDIT, True
     elif does.read and not does.looks:
         call.kind, call.paths = Kind.READ, _resolve(does.read, cwd)
         call.lines = does.lines if len(does.read) == 1 and len(does.lines) == 2 else []
     elif does.looks:
         call.kind = Kind.SEARCH
+        call.words = sketches.of_words(" ".join(does.prose)) or call.words
     elif does.sleeps:
         call.kind = Kind.WAIT
     return call
@@ -47,7 +60,8 @@ def shell_call(tool: str, command: str, *, cwd: str = "", id: str = "") -> Call:
 
 def read_call(tool: str, path: str, *, start: int = 0, count: int = 0, cwd: str = "", id: str = "") -> Call:
     """Reading `count` lines from line `start`. Zero is the beginning, or all the rest."""
-    call = tool_call(tool, Kind.READ, [start, count], paths=_resolve([path], cwd), id=id)
+    call = _file_call(tool, Kind.READ, f"[{start},{count}]", _resolve([path], cwd), id)
+    call.words = sketches.of_words(call.label)
     if count > 0 and start >= 0:
         call.lines = [max(start, 1), max(start, 1) + count - 1]
     return call
@@ -63,8 +77,8 @@ def edit_call(
 
 def write_call(tool: str, path: str, content: str, *, cwd: str = "", id: str = "") -> Call:
     """Writing a whole file."""
-    call = tool_call(tool, Kind.EDIT, digest(content), paths=_resolve([path], cwd), id=id)
-    call.whole = True
+    call = _file_call(tool, Kind.EDIT, f'"{digest(content)}"', _resolve([path], cwd), id)
+    call.whole, call.words = True, sketches.of_words(content)
     return call
 
 
@@ -85,17 +99,19 @@ def patch_call(tool: str, patch: str, *, cwd: str = "", id: str = "") -> Call:
 def tool_call(tool: str, kind: Kind, arguments: object, *, paths: Sequence[str] = (), id: str = "") -> Call:
     """Any other tool. `arguments` is JSON, without descriptions of the call."""
     text = compact(arguments, sort_keys=True)
-    key = digest(tool, text, *paths)
-    label = " ".join([tool, *(paths or [text])])
-    call = Call(
-        tool=tool, kind=kind, key=key, id=id, paths=list(paths), label=label, sleeps=kind == Kind.WAIT
-    )
-    call.program = _short(tool) if kind == Kind.OTHER else ""
-    acts = kind == Kind.OTHER and any(verb in tool.rpartition("__")[2].lower() for verb in _ACTING_TOOLS)
-    call.change = key if kind == Kind.EDIT or acts else ""
-    call.exempt = tool.endswith("take_break") or (
-        kind is Kind.EDIT and bool(paths) and all(map(_is_handoff, paths))
-    )
+    # A to-do list in another order is the same list.
+    compared = " ".join(sorted(text.translate(_SEPARATORS).split())) if kind == Kind.NOTE else text
+    call = _file_call(tool, kind, compared, list(paths), id)
+    call.label = " ".join([tool, *(paths or [text])])
+    if kind not in (Kind.NOTE, Kind.EDIT) and not paths:
+        named, call.prose = _named_and_prose(arguments)
+        call.target, call.words = digest(tool, *named), sketches.of_words(" ".join(call.prose or named))
+    if kind == Kind.OTHER:
+        call.program, call.stepwise = _short(tool), _is_stepwise(tool, arguments)
+        name = tool.rpartition("__")[2].lower()
+        call.change = call.key if any(verb in name for verb in _ACTING_TOOLS) else ""
+    call.sleeps = kind == Kind.WAIT
+    call.exempt |= tool.endswith("take_break")
     return call
 
 
@@ -106,25 +122,62 @@ def stop_call(tool: str, arguments: object, *, id: str = "") -> Call:
     return call
 
 
+def _file_call(tool: str, kind: Kind, arguments: str, paths: list[str], id: str) -> Call:
+    call = Call(tool=tool, kind=kind, key=digest(tool, arguments, *paths), id=id, paths=paths)
+    call.label, call.target = " ".join([tool, *paths]), digest(tool, *paths)
+    if kind == Kind.EDIT:
+        call.change, call.exempt = call.key, bool(paths) and all(map(_is_handoff, paths))
+    return call
+
+
+def _named_and_prose(arguments: object) -> tuple[list[str], list[str]]:
+    """The arguments that say what a call is about, and those that can be reworded. A cursor is neither."""
+    named, prose = [], []
+    for name, value in arguments.items() if isinstance(arguments, dict) else [("", arguments)]:
+        if isinstance(value, str) and is_prose(value):
+            prose.append(value)
+        elif not noise.is_incidental(str(name)):
+            text = value if isinstance(value, str | int) else compact(value, sort_keys=True)
+            named.append(f"{name}={text}")
+    return sorted(named), prose
+
+
+def _is_stepwise(tool: str, arguments: object) -> bool:
+    action = arguments.get("action") or arguments.get("kind") if isinstance(arguments, dict) else None
+    name = f"{tool.rpartition('__')[2]} {action if isinstance(action, str) else ''}"
+    return any(word.removesuffix(b"s") in _STEPWISE_TOOLS for word in sketches.words(name))
+
+
 def _is_handoff(path: str) -> bool:
-    *folders, name = os.path.normpath(path).replace("\\", "/").split("/")
-    return folders[-2:] == [".histori", "handoffs"] and name.endswith(".md")
+    if not path.endswith(".md"):
+        return False
+    return os.path.normpath(path).replace("\\", "/").split("/")[-3:-1] == [".histori", "handoffs"]
 
 
 def _replacement(tool: str, paths: list[str], old: str, new: str, id: str) -> Call:
     before, after = digest(old), digest(new)
-    call = tool_call(tool, Kind.EDIT, [before, after], paths=paths, id=id)
+    call = _file_call(tool, Kind.EDIT, f'["{before}","{after}"]', paths, id)
+    call.words = sketches.of_words(new)
+    if "\n" not in old.strip():
+        call.spot = _spot(paths, old)
     if old != new:
-        call.reverses = tool_call(tool, Kind.EDIT, [after, before], paths=paths).change
-        call.removes, call.adds = _lines_only_in(old, new), _lines_only_in(new, old)
+        call.reverses = digest(tool, f'["{after}","{before}"]', *paths)
+        olds, news = _lines(old), _lines(new)
+        call.removes, call.adds = _only_in(olds, news), _only_in(news, olds)
     return call
 
 
-def _lines_only_in(text: str, other: str) -> list[str]:
-    shared = {line.strip() for line in other[:_MAX_EDIT_CHARS].split("\n")}
-    lines = (line.strip() for line in text[:_MAX_EDIT_CHARS].split("\n"))
-    own = [line for line in lines if line not in shared and line.strip("(){}[];,")]
-    return [_short(line) for line in own[:_MAX_LINES]]
+def _spot(paths: list[str], text: str) -> str:
+    return _short("".join(paths) + sketches.without_numbers(text))
+
+
+def _lines(text: str) -> dict[str, None]:
+    return dict.fromkeys(map(str.strip, text[:_MAX_EDIT_CHARS].split("\n")))
+
+
+def _only_in(lines: dict[str, None], others: dict[str, None]) -> list[str]:
+    own = (line for line in lines if line not in others and line.strip("(){}[];,"))
+    return [_short(line) for line in islice(own, _MAX_LINES)]
 
 
 def _short(text: str) -> str:

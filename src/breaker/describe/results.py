@@ -2,12 +2,14 @@
 
 import re
 
-from breaker.describe import failures, noise
+from breaker.describe import failures, noise, sketches
 from breaker.model.calls import Call, Kind, Result, Status
 from breaker.model.hashes import digest
 from breaker.model.records import compact
 
 _END_CHARS = 6000
+_ENDING_CHARS = 200
+_TERSE_CHARS = 48
 _OWN_DENIALS = ("breaker denied this call", "breaker halted this turn")
 _TASK_OVER = re.compile(r"""(?:<status>|^\{"status": ?")(?:completed|failed|killed)|\[exited with code""")
 
@@ -16,24 +18,34 @@ def summarise(call: Call, text: str, status: Status = Status.OK) -> Result:
     """`text` is the output without the harness's headers."""
     if status == Status.BLOCKED and any(words in text[:200] for words in _OWN_DENIALS):
         return Result(status=Status.DENIED)
-    ends, middle = _split(text.strip())
+    text = text.strip()
     if call.kind in (Kind.READ, Kind.EDIT) and status == Status.OK:
         # What an editing tool says of a landed edit is no news, however it is worded.
-        return Result(digest=digest(ends, middle) if ends and not (call.whole or call.reverses) else "")
+        if not text or call.whole or call.reverses:
+            return Result()
+        return Result(digest=digest(text), lines=sketches.of_lines(text) if call.kind == Kind.READ else [])
+    if call.idle and status == Status.OK and set(sketches.words(text)) <= set(sketches.words(call.label)):
+        return Result()
+    ends, middle = _split(text)
     ends = noise.without_colour(ends)
-    masked = noise.mask(ends)
-    result = Result(status=status, digest=digest(masked, middle) if ends else "", noisy=masked != ends)
-    result.timed = result.noisy and noise.has_duration(ends)
+    masked = noise.mask(_without_echoes(ends, call))
+    result = Result(status=status, digest=digest(masked, middle) if ends else "")
+    result.lines = sketches.of_lines(masked)
+    result.terse = len(masked) < _TERSE_CHARS
+    result.timed = masked != ends and noise.has_duration(ends[-_ENDING_CHARS:])
     result.excerpt = "" if "\n" in ends else ends
     if call.kind == Kind.WAIT:
         result.final = status != Status.OK or bool(_TASK_OVER.search(ends))
     elif call.kind in (Kind.RUN, Kind.OTHER) and not call.check and failures.is_pending(ends):
         result.pending = True
     elif status == Status.FAILED or (status == Status.OK and call.kind == Kind.RUN):
-        _diagnose(call, result, ends, failures.without_positions(masked) + middle)
-    result.confirms = (
-        result.status == Status.OK and not result.symptom and failures.confirms(masked.rpartition("\n")[2])
-    )
+        _diagnose(call, result, ends, masked, middle)
+    if result.symptom:
+        result.shape = sketches.without_numbers(noise.mask(result.excerpt[:_ENDING_CHARS]))
+    else:
+        result.shape = sketches.without_numbers(masked) if len(masked) <= _ENDING_CHARS else ""
+        result.pending |= call.sleeps and not result.final and failures.is_alive(ends)
+        result.confirms = status == Status.OK and failures.confirms(masked.rpartition("\n")[2])
     return result
 
 
@@ -57,14 +69,21 @@ def _split(text: str) -> tuple[str, str]:
     return text[:start] + text[stop:], digest(text[start:stop])
 
 
-def _diagnose(call: Call, result: Result, text: str, essence: str) -> None:
+def _without_echoes(text: str, call: Call) -> str:
+    for argument in call.prose:
+        text = text.replace(argument, "")
+    return text
+
+
+def _diagnose(call: Call, result: Result, text: str, masked: str, middle: str) -> None:
     if call.kind == Kind.EDIT and call.paths:
         # What follows the first line quotes the edit, which differs each time.
         result.excerpt = text.partition("\n")[0]
-        result.digest = result.symptom = digest(essence.partition("\n")[0], *call.paths)
+        essence = failures.without_positions(masked.partition("\n")[0])
+        result.digest = result.symptom = digest(essence, *call.paths)
     elif (line := failures.failure_line(text)) or (result.status == Status.FAILED and text):
         result.excerpt = line or text.rpartition("\n")[2]
-        result.symptom = digest(essence)
+        result.symptom = digest(failures.without_positions(masked) + middle)
         result.doubtful = result.status == Status.OK and not failures.has_verdict(text)
     elif result.status == Status.FAILED and call.kind == Kind.RUN and ">" not in call.label:
         result.symptom = call.key  # unless its output went to a file, where it may well differ

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from breaker.detect import fatigue, symptoms
+from breaker.detect import fatigue, waiting
 from breaker.model.calls import Kind
 from breaker.model.config import Config
 from breaker.model.tokens import Tokens
@@ -55,7 +55,7 @@ def _is_far_from_loop(agent: Agent, config: Config) -> bool:
     same = Counter((step.key, step.digest) for step in standing)
     latest = {step.key: same[step.key, step.digest] for step in standing}
     repeats = Counter(latest) + Counter(call.key for call in pending)
-    failed_edits = sum(bool(step.target) and step.changes == history.changes for step in history.steps)
+    failed_edits = len(history.failed_edits())
     failed_edits += sum(
         call.kind is Kind.EDIT and call.number > history.change_or_wait_at for call in pending
     )
@@ -64,7 +64,10 @@ def _is_far_from_loop(agent: Agent, config: Config) -> bool:
         agent.denials
         or max(repeats.values(), default=0) + _UNSEEN > min(config.repeat_count - 1, config.fail_count)
         or max([failed_edits, *map(len, returns)]) + _UNSEEN > config.fail_count
-        or symptoms.any_deserves_warning(history, config)
+        or history.most_retries() >= config.fail_count
+        or history.circling.warned_at
+        or history.retrying.warned_at
+        or waiting.has_waited_out(history, config, len(pending) + _UNSEEN)
         or history.streak + len(pending) + _UNSEEN > config.no_progress
         or history.compactions >= BARREN_COMPACTIONS
         or history.waste + len(pending) + _UNSEEN > config.runaway_calls

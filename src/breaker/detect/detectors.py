@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from breaker.detect import budgets, loops, symptoms, waste
+from breaker.detect import budgets, loops, stalls, symptoms, waiting, waste
 from breaker.model.config import Config, Mode
 from breaker.model.events import Attempted, Event, Finished, Loosened, Prompted, Rerun, Stopped
 from breaker.model.hashes import digest
@@ -85,14 +85,19 @@ DETECTORS: dict[type[Event], list[tuple[Detector, Rule]]] = {
         (Detector.REPEATED_FAILURE, _loop(symptoms.swings)),
         (Detector.NO_PROGRESS, _loop(waste.no_progress)),
         (Detector.RUNAWAY_TURN, _loop(waste.runaway)),
+        (Detector.RUNAWAY_TURN, _loop(waiting.endless)),
+        (Detector.REPEATED_FAILURE, _loop(stalls.retrying)),
+        (Detector.NO_PROGRESS, _loop(stalls.circling)),
         *_ADVISORIES,
     ],
     Finished: [
         *BUDGETS,
         (Detector.REPEATED_FAILURE, _loop(symptoms.notice)),
+        (Detector.REPEATED_FAILURE, _loop(stalls.retrying_notice)),
+        (Detector.NO_PROGRESS, _loop(stalls.circling_notice)),
         (Detector.NO_PROGRESS, _loop(waste.second_sweep)),
         (Detector.NO_PROGRESS, _loop(waste.only_compacting)),
-        (Detector.RUNAWAY_TURN, _loop(waste.costly_waiting)),
+        (Detector.RUNAWAY_TURN, _loop(waiting.costly)),
         *_ADVISORIES,
     ],
     Prompted: BUDGETS,
@@ -110,5 +115,5 @@ def run(
     detectors: list[tuple[Detector, Rule]], session: Session, event: Event, config: Config
 ) -> Iterator[tuple[Detector, Finding]]:
     for name, detect in detectors:
-        if config.enabled(name) and (finding := detect(session, event, config)):
+        if (finding := detect(session, event, config)) and config.enabled(name):
             yield name, finding

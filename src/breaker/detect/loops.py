@@ -1,11 +1,12 @@
 """D1 and D2 where nothing changes. The attempt under judgement is the last of the agent's `in_flight`."""
 
+from breaker.detect.symptoms import TRIES_AFTER_WARNING
 from breaker.model.calls import Call
 from breaker.model.config import Config
 from breaker.model.events import Attempted
 from breaker.model.incidents import Trouble
 from breaker.model.verdict import Finding
-from breaker.model.wording import quote
+from breaker.model.wording import ending_in, quote
 from breaker.state.history import History
 from breaker.state.session import Agent, Session
 from breaker.state.steps import Step
@@ -36,9 +37,12 @@ def repeat(session: Session, event: Attempted, config: Config) -> Finding | None
     if len(calls) + 1 < config.repeat_count:
         return None
     if config.strict:
-        return _finding(agent, call, calls, f"was called {len(calls)} times in the last {len(window)} calls.")
+        return _finding(agent, call, calls, f"was called {len(calls)} times in the last {len(window)} calls")
     what = "was tried {} times and brought nothing new" if unanswered else "gave the same result {} times"
-    return _finding(agent, call, calls, what.format(len(calls)) + ", with nothing changed in between.")
+    finding = _finding(agent, call, calls, what.format(len(calls)) + _unchanged_since(calls))
+    if call.blind and same and len(calls) + 1 < config.repeat_count + TRIES_AFTER_WARNING:
+        finding.advisory, finding.advice = True, "It has probably worked. Look at the result, and go on."
+    return finding
 
 
 def repeated_failure(session: Session, event: Attempted, config: Config) -> Finding | None:
@@ -46,8 +50,13 @@ def repeated_failure(session: Session, event: Attempted, config: Config) -> Find
     calls = [step.number for step in _unchanged(agent.history, event) if step.failed]
     if len(calls) < config.fail_count:
         return None
-    what = f"failed the same way {len(calls)} times, with nothing changed in between."
-    return _finding(agent, event.call, calls, what)
+    return _finding(
+        agent, event.call, calls, f"failed the same way {len(calls)} times{_unchanged_since(calls)}"
+    )
+
+
+def _unchanged_since(calls: list[int]) -> str:
+    return f", with nothing changed since call {calls[0]}"
 
 
 def _unchanged(history: History, event: Attempted) -> list[Step]:
@@ -66,6 +75,8 @@ def _agrees(step: Step, later: list[Step], event: Attempted) -> bool:
     # A call that can be denied has got past whatever turned it down before.
     if step.waited or (step.rejected and event.deniable):
         return False
+    if event.call.stepwise and not (step.shows_failure or step.wasted):
+        return False
     return not later or (step.digest, step.failed) == (later[0].digest, later[0].failed)
 
 
@@ -74,7 +85,7 @@ def _finding(agent: Agent, call: Call, calls: list[int], what: str) -> Finding:
     last = history.last(call)
     return Finding(
         trouble=Trouble(f"{call.key}.{history.changes_and_waits}", history.progress_at),
-        fact=f"`{quote(call.label)}` {what}",
+        fact=f"`{quote(call.label)}` {what}{ending_in(last.line if last else '')}",
         advice=_ADVICE.get("pending" if last and last.pending else call.kind, _CHANGE_SOMETHING),
         calls=calls,
         excerpt=call.label,

@@ -1,11 +1,11 @@
 """D3 and D4: calls that brought nothing, in a row or over a turn. Strict mode counts every call."""
 
-from breaker.model.calls import Kind
+from breaker.model.calls import Call, Kind
 from breaker.model.config import Config
 from breaker.model.events import Attempted, Finished
 from breaker.model.incidents import Trouble
 from breaker.model.verdict import Finding
-from breaker.model.wording import count, duration, tokens
+from breaker.model.wording import count, duration, ending_in, quote
 from breaker.state.history import BARREN_COMPACTIONS, History
 from breaker.state.session import Agent, Session
 
@@ -31,7 +31,8 @@ def no_progress(session: Session, event: Attempted, config: Config) -> Finding |
             calls=_latest(history, calls),
         )
     if history.streak >= config.no_progress:
-        fact = f"{history.streak} calls have brought nothing new since the last one that did."
+        since = f"since call {history.progress_at}" if history.progress_at else "in this turn"
+        fact = f"{history.streak} calls have brought nothing new {since}."
     elif history.compactions >= BARREN_COMPACTIONS:
         fact = f"The context has been compacted {history.compactions} times with nothing new in between."
     else:
@@ -74,18 +75,6 @@ def second_sweep(session: Session, event: Finished, config: Config) -> Finding |
     return _advice(_since_progress(history), fact, advice, _latest(history, history.sweep))
 
 
-def costly_waiting(session: Session, event: Finished, config: Config) -> Finding | None:
-    history = session.agent(event.agent).history
-    if history.waits < config.runaway_calls:
-        return None
-
-    fact = f"{history.waits} waits in a row have brought nothing new, and each costs a model request"
-    if not event.agent and (context := session.fatigue.context):
-        fact += f" of about {tokens(context)} tokens"
-    advice = "One long wait costs as much as one short one."
-    return _advice(Trouble("waiting"), f"{fact}.", advice, _latest(history, history.waits))
-
-
 def only_compacting(session: Session, event: Finished, config: Config) -> Finding | None:
     history = session.agent(event.agent).history
     if history.compactions_since_edit < _COMPACTIONS_WITHOUT_EDIT:
@@ -99,25 +88,37 @@ def _wasted(history: History, event: Attempted, trouble: Trouble, fact: str, cal
     if not _is_more_of_the_same(history, event):
         return None
     wasted = [step.number for step in history.steps if step.wasted or not calls]
+    fact += f" `{quote(event.call.label)}` {_why(history, event.call)}"
     return Finding(
         trouble=trouble, fact=fact, advice=_SOMETHING_NEW, calls=wasted[-calls:], excerpt=event.call.label
     )
 
 
+def _why(history: History, call: Call) -> str:
+    if call.idle:
+        return "does nothing but print its own words."
+    if before := history.last(call):
+        return f"already ran as call {before.number}{ending_in(before.line)}"
+    return "asks again for what earlier calls have shown."
+
+
 def _is_more_of_the_same(history: History, event: Attempted) -> bool:
     """Only such a call is held back, so that a different and useful one passes at once."""
     call = event.call
-    if call.sleeps or not history.steps:
+    if not history.steps:
         return False
+    if call.idle and any(step.wasted and step.target == call.target for step in history.steps[-3:]):
+        return True
     if before := history.last(call):
-        return history.still_stands(before) and not (before.rejected and event.deniable)
+        return not before.waited and history.still_stands(before) and not (before.rejected and event.deniable)
     if call.lines and history.files and history.files.covers(call):
         return True
     # Where the wasted calls all differ, the next is denied once. After that, a new one gets its chance.
-    if history.denied_at > history.steps[-1].number or (call.change and event.deniable):
+    if history.denied_at > history.steps[-1].number or call.kind == Kind.EDIT or call.sleeps:
         return False
     return any(
-        step.first and step.kind == call.kind and step.number > history.progress_at for step in history.steps
+        step.wasted and step.target == call.target and step.number > history.progress_at
+        for step in history.steps
     )
 
 

@@ -1,6 +1,7 @@
 """Making what a harness reports fit for the journal."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 from breaker.describe.ignore import is_ignored
 from breaker.model.calls import Kind, Status
@@ -20,6 +21,9 @@ from breaker.model.secrets import scrub
 from breaker.state.history import PendingCall
 from breaker.state.session import Session
 from breaker.state.transitions import attempt_of
+
+# What a command seems to name as a path can be any text. The same few paths come again and again.
+_scrub_path = lru_cache(maxsize=512)(scrub)
 
 
 def admit(session: Session, event: Event, config: Config) -> list[Event]:
@@ -44,9 +48,7 @@ def admit(session: Session, event: Event, config: Config) -> list[Event]:
         return [event]
     call = event.call
     call.ignored = call.key in config.allowed or is_ignored(call, config.ignore + config.allowed)
-    call.paths = [
-        scrub(path) for path in call.paths
-    ]  # what a command seems to name as a path can be any text
+    call.paths = list(map(_scrub_path, call.paths))
     attempt = attempt_of(_pending(session, event), call)
     if call.id in session.seen_ids or (isinstance(event, Attempted) and call.id and attempt):
         return []

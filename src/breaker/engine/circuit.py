@@ -28,6 +28,8 @@ def judge(session: Session, event: Event, config: Config) -> list[Incident]:
             if finding.scope in scopes_heard:
                 continue
             scopes_heard.add(finding.scope)
+        elif finding.scope is Scope.LOOP and any(incident.scope is Scope.LOOP for incident in incidents):
+            continue  # one word about a loop is enough
         incidents += _act(session, event, config, name, finding)
     return incidents
 

@@ -20,6 +20,11 @@ def quote(text: str, limit: int = 100) -> str:
     return cut(" ".join(printable(scrub(text[:_SCRUBBED_CHARS])).split()), limit)
 
 
+def ending_in(line: str) -> str:
+    """The end of a sentence, with a quoted line if there is one."""
+    return f': "{line}".' if line else "."
+
+
 def cut(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 1] + "…"
 

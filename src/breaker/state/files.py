@@ -12,7 +12,7 @@ class Edit(StrEnum):
     FIRST = auto()
     FURTHER = auto()
     REWRITE = auto()
-    """It replaces what the agent wrote itself."""
+    """It replaces what the agent wrote itself, or goes back to the same spot."""
 
 
 _MAX_CHANGES = 40
@@ -31,7 +31,7 @@ class Files:
     paged: dict[str, list[list[int]]] = field(default_factory=dict)
     """By file: the ranges of lines read since anything else was done."""
     written: list[str] = field(default_factory=list)
-    """The latest `Call.adds`."""
+    """The latest of `Call.adds` and `Call.spot`."""
 
     def goes_back(self, call: Call) -> bool:
         if call.whole:
@@ -49,7 +49,7 @@ class Files:
             return None
         if not self.has_changed(call):
             return Edit.FIRST
-        own_lines = call.whole or any(line in self.written for line in call.removes)
+        own_lines = call.whole or any(line in self.written for line in (call.spot, *call.removes))
         return Edit.REWRITE if own_lines else Edit.FURTHER
 
     def returns_like(self, call: Call) -> list[int]:
@@ -61,8 +61,8 @@ class Files:
         elif self.is_new(call):
             self.returns = {}
         self.changes = [*(each for each in self.changes if each != call.change), call.change][-_MAX_CHANGES:]
-        if call.adds:
-            self.written = (self.written + call.adds)[-_MAX_WRITTEN:]
+        if call.adds or call.spot:
+            self.written = [*self.written, *call.adds, *filter(None, [call.spot])][-_MAX_WRITTEN:]
         _put(self.latest, file_of(call), call.change)
 
     def covers(self, call: Call) -> bool:

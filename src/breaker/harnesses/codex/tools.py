@@ -52,9 +52,10 @@ def result(call: Call, response: Any, exit_code: int | None = None) -> Result:
         text, failed = text[header.end() :], failed or bool(_FAILED.search(header[0]))
     text, code = _unwrap(text.removeprefix("Script error:\n"))
     status = Status.FAILED if failed or code else Status.OK
-    return summarise(
-        call, text, next((name for name, starts in _STATUSES if text.startswith(starts)), status)
-    )
+    status = next((name for name, starts in _STATUSES if text.startswith(starts)), status)
+    found = summarise(call, text, status)
+    found.pending |= call.sleeps and bool(header and " running" in header[0])
+    return found
 
 
 def _unwrap(text: str) -> tuple[str, object]:
