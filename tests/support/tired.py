@@ -23,7 +23,7 @@ def nudges(replies):
 
 
 def named_path(text):
-    return Path(re.search(r"/\S+/\.histori/handoffs/[\w-]+\.md", text)[0])
+    return Path(re.search(r"(\w:)?[/\\]\S+\.histori.handoffs.[\w-]+\.md", text)[0])
 
 
 def write_handoff(agent, text=HANDOFF, name="notes.md"):
