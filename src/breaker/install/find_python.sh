@@ -9,7 +9,7 @@ find_python() (
     "$breaker_python" -I -S "$breaker_code/breaker/install/interpreter.py" && exit
     for folder in $PATH "$HOME"/.pyenv/versions/3.*/bin "$HOME"/.local/share/uv/python/*/bin; do
         # Apple's python3 is too old, or a stub that opens a dialog.
-        [ "$folder" = /usr/bin ] && [ -e /usr/bin/xcode-select ] && continue
+        [ "$folder" -ef /usr/bin ] && [ -e /usr/bin/xcode-select ] && continue
         for candidate in "$folder"/python3.1[5-9] "$folder"/python3 "$folder"/python; do
             "$candidate" -I -S "$breaker_code/breaker/install/interpreter.py" && exit
         done
