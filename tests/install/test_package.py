@@ -99,7 +99,7 @@ def test_the_readmes_commands_work_in_a_fresh_home(machine, downloads, spec, blo
 
 
 def upgrade_lines():
-    section = (REPO / "docs" / "install.md").read_text().partition("## Upgrading")[2]
+    section = (REPO / "docs" / "install.md").read_text().partition("## Upgrade")[2]
     return re.findall(r"^(?:pipx run|uvx) .*", section, re.MULTILINE)
 
 
