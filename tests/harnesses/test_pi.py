@@ -9,7 +9,7 @@ from tests.support.settings import put
 def saved(machine, lines):
     text = "".join(json.dumps(line) + "\n" for line in lines)
     path = machine.home / ".pi/agent/sessions/--project--/one.jsonl"
-    return put(path, text.replace("/home/user/project", str(machine.project)))
+    return put(path, text.replace("/home/user/project", json.dumps(str(machine.project))[1:-1]))
 
 
 def test_a_transcript_is_found_and_shows_our_denial(machine):
