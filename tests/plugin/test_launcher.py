@@ -158,5 +158,5 @@ class TestBesideHooksInSettings:
 
 def test_the_person_is_told_a_slash_command_as_the_way_on(machine, session):
     plugin.offer_python(machine, sys.executable)
-    denial = [session.bash("make", FAILURE) for _ in range(4)][-1]
-    assert "`/breaker:pause 30m`" in denial.notice
+    replies = [session.bash("make", FAILURE) for _ in range(6)]
+    assert replies[-1].halted and "`/breaker:allow`" in replies[-1].notice
