@@ -25,7 +25,7 @@ from breaker.model.events import (
 from breaker.model.incidents import Scope
 from breaker.model.request import Request
 from breaker.state.session import Session
-from breaker.store import calm, checkpoints, files, journal, limits, logs, pause
+from breaker.store import calm, checkpoints, files, journal, limits, logs, pause, user_store
 from breaker.store.checkpoints import Checkpoint
 from breaker.store.config import project_file
 from breaker.store.held import HeldSession
@@ -36,6 +36,7 @@ _COPY_SECONDS = 10
 _REQUESTS_KEPT = 32
 
 
+@user_store.kept_open()
 def handle(project: Path, request: Request, now: float) -> Context | None:
     """None for the end of a session that never began."""
     only_ends = all(isinstance(event, Ended) for event in request.events)

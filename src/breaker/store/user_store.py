@@ -4,7 +4,8 @@ import json
 import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
@@ -27,9 +28,26 @@ CREATE INDEX IF NOT EXISTS charges_by_time ON charges (at, usd);
 """
 
 
+_kept: ContextVar[list[sqlite3.Connection] | None] = ContextVar("kept", default=None)
+
+
+@contextmanager
+def kept_open() -> Iterator[list[sqlite3.Connection]]:
+    """Within this, one connection serves every statement. Opening one costs ten times as much as a query."""
+    if (kept := _kept.get()) is not None:
+        yield kept
+        return
+    with _kept.set(kept := []):
+        try:
+            yield kept
+        finally:
+            for database in kept:
+                database.close()
+
+
 def query(statement: str, *values: object) -> list[Any]:
     """The rows of a SELECT. It makes no file: with none, there are no rows."""
-    if not _path().exists():
+    if not (_kept.get() or _path().exists()):
         return []
     with _connection() as database:
         return database.execute(statement, values).fetchall()
@@ -80,16 +98,25 @@ def _path() -> Path:
 
 @contextmanager
 def _connection() -> Iterator[sqlite3.Connection]:
+    try:
+        with kept_open() as kept:
+            if not kept:
+                kept.append(_connect())
+            yield kept[0]
+    except sqlite3.OperationalError as error:
+        raise BreakerError(f"Cannot use {_path()}: {error}. Check its permissions and the disk.") from None
+    except sqlite3.DatabaseError as error:
+        raise BreakerError(f"{_path()} is damaged ({error}). Delete it, and run `breaker init`.") from None
+
+
+def _connect() -> sqlite3.Connection:
     if not (path := _path()).exists():
         make_user_folder()
         path.touch(0o600)
+    database = sqlite3.connect(path, timeout=_PATIENCE_SECONDS, isolation_level="IMMEDIATE")
     try:
-        with closing(
-            sqlite3.connect(path, timeout=_PATIENCE_SECONDS, isolation_level="IMMEDIATE")
-        ) as database:
-            database.executescript(f"PRAGMA synchronous = NORMAL; {_SCHEMA}")
-            yield database
-    except sqlite3.OperationalError as error:
-        raise BreakerError(f"Cannot use {path}: {error}. Check its permissions and the disk.") from None
-    except sqlite3.DatabaseError as error:
-        raise BreakerError(f"{path} is damaged ({error}). Delete it, and run `breaker init`.") from None
+        database.executescript(f"PRAGMA synchronous = NORMAL; {_SCHEMA}")
+    except sqlite3.Error:
+        database.close()
+        raise
+    return database
