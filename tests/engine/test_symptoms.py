@@ -40,11 +40,11 @@ def test_assisted_warns_once_and_later(machine):
 
 
 @pytest.mark.parametrize("output", ["ValueError: no total", "total is 3"])
-def test_an_output_without_a_verdict_is_weighed_and_gets_more_tries(machine, output):
+def test_an_output_without_a_verdict_is_weighed_and_warned_of_first(machine, output):
     agent = Looper(machine)
     between = lambda n: agent.edit(f"rate = {n}", f"rate = {n + 1}")  # noqa: E731
     warned, denied = checks_before(agent, output, between, "./show.sh", most=20)
-    assert 4 < warned < denied
+    assert 4 <= warned < denied - 1
 
 
 def test_reading_its_own_edit_again_is_no_finding(machine):

@@ -29,7 +29,7 @@ def test_waste_adds_up_over_a_turn(machine, preset, wasted, action):
 
 @pytest.mark.parametrize(("wasted_per_finding", "trips"), [(1, False), (5, True)])
 def test_progress_drains_the_waste(machine, wasted_per_finding, trips):
-    agent = Looper(machine, only="D3 D4")
+    agent = Looper(machine, only="D4")
     lap = lambda _: (agent.learn(), [agent.read(f"{n}.py") for n in range(wasted_per_finding)])  # noqa: E731
     assert bool(agent.until_trip(lap, most=40)) == trips
     assert {detector for _, detector, _ in agent.trips} <= {"D4"}

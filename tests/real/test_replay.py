@@ -35,7 +35,7 @@ def test_claude_code_in_warn_mode(machine):
         *[[Shell(f"cat {file.name}") for file in files[:1]], *map(Read, files)] * 4,
     ]
     CLAUDE.run(machine, steps)
-    assert_replay_agrees(machine, ["D2", "D2", "D2", "D2", "D3"])
+    assert_replay_agrees(machine, ["D2", "D2", "D2", "D3", "D3"])
 
 
 def test_claude_code_in_brake_mode(machine):

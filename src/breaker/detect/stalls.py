@@ -21,8 +21,9 @@ _MOVE_ON = "Act on what is known, try another approach, or report what is in the
 
 
 def circling_notice(session: Session, event: Finished, config: Config) -> Finding | None:
-    history = session.agent(event.agent).history
-    if history.circling.warned_at != event.call.number or history.has_open_denial():
+    agent = session.agent(event.agent)
+    history = agent.history
+    if history.circling.warned_at != event.call.number or agent.denials:
         return None
     finding = _circling(history, event.call, history.steps[-1])
     finding.advisory = True
@@ -38,8 +39,9 @@ def circling(session: Session, event: Attempted, config: Config) -> Finding | No
 
 
 def retrying_notice(session: Session, event: Finished, config: Config) -> Finding | None:
-    history = session.agent(event.agent).history
-    if history.retrying.warned_at != event.call.number or history.has_open_denial():
+    agent = session.agent(event.agent)
+    history = agent.history
+    if history.retrying.warned_at != event.call.number or agent.denials:
         return None
     finding = _retrying(history, event.call, history.steps[-1])
     finding.advisory = True

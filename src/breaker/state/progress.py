@@ -125,6 +125,7 @@ def _assess(history: History, call: Call, result: Result, step: Step, config: Co
         step.moved = bool(outcome.progress and before and _has_moved(files, call, step, before))
     elif before and (in_context or not result.digest or call.kind == Kind.NOTE):
         _assess_repeat(history, call, step, before, outcome, config)
+    step.moved |= bool(call.check and before and before.shows_failure and not step.shows_failure)
     return outcome
 
 

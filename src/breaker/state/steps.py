@@ -36,7 +36,7 @@ class Step:
     """For a landed edit: `Files.place`."""
     progress: bool = False
     moved: bool = False
-    """It found news where it had looked before: not the agent's own edit, nor just another failure."""
+    """A check has stopped failing, or an earlier call has news: not its own edit, nor another failure."""
     routine: bool = False
     """It is a regular look at one thing, such as a status or a known failure, while other work goes on."""
     wasted: bool = False

@@ -32,17 +32,17 @@ CIRCLING = Scale(
 
 RETRYING = Scale(
     weights={
-        "same_answer": 5.0,
-        "outlasts_rewrite": 3.2,
+        "same_answer": 5.2,
+        "outlasts_rewrite": 3.3,
         "rewrite_edit": 3.1,
-        "old_lines": 2.2,
-        "cured": -0.1,
-        "new_answer": -0.9,
+        "old_lines": 2.1,
+        "cured": 0.0,
+        "new_answer": -0.8,
+        "passed": -0.9,
         "first_edit": -1.2,
-        "passed": -1.2,
         "new_lines_run": -3.5,
     },
     decay=0.9,
-    warn=23.7,
-    brake=32.7,
+    warn=23.6,
+    brake=32.6,
 )
