@@ -46,7 +46,7 @@ def spawn(machine, **options):
 
 
 def start_batch(agent, number, **options):
-    entry = agent.entry("Bash", command=f"echo {number}") | {"tool_response": str(number)}
+    entry = agent.entry("Bash", command=f"basename {number}") | {"tool_response": str(number)}
     source = agent.machine.root / f"payload{number}"
     source.write_text(json.dumps(agent.payload("PostToolBatch", tool_calls=[entry])))
     with source.open() as stdin:

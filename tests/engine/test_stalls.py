@@ -86,7 +86,7 @@ class TestNewBytesAreNotProgress:
         ids=["echo", "query", "no results", "brief", "cursor", "to-do list"],
     )
     def test_it_is_braked(self, agent, lap):
-        assert any(lap(agent, number).denied for number in range(20))
+        assert any(lap(agent, number).denied for number in range(24))
 
     def test_a_count_that_drifts_and_does_not_advance(self, agent):
         counts = random.Random(1)
@@ -161,3 +161,10 @@ def test_the_failing_line_is_in_the_denial_and_not_in_the_journal(agent):
     (journal,) = (agent.machine.state / "sessions").glob("*.jsonl")
     assert "symptom" in journal.read_text()
     assert "zebra" not in journal.read_text()
+
+
+def test_a_dozen_remarks_pass_in_silence_and_endless_ones_are_braked(machine):
+    agent = Looper(machine)
+    replies = [agent.bash(f"echo step {number}", f"step {number}") for number in range(1, 30)]
+    assert not any(replies[:20])
+    assert [reply.denied for reply in replies].index(True) + 1 == 23

@@ -16,6 +16,8 @@ _MAX_STEPS = 40
 _MAX_THINKING_SECONDS = 300
 _ALIKE = 0.2
 _RETURNS = 3
+_REMARKS = 12
+"""An agent may say so many different things through `echo` before they count as waste."""
 
 
 def record(history: History, event: Finished, attempt: PendingCall, config: Config) -> bool:
@@ -115,6 +117,8 @@ def _assess(history: History, call: Call, result: Result, step: Step, config: Co
 
     step.routine = bool(before and not step.waited and history.is_routine(step, before))
     is_no_op = call.idle and not result.digest
+    if is_no_op and not before and _remarks(history, step) < _REMARKS:
+        return outcome
     if call.kind == Kind.EDIT and (is_new_change or is_new):
         outcome.progress = is_new_change or not (step.failed or outcome.undid)
     elif is_reworded or is_no_op or outcome.paged_again or _drifts(history, step):
@@ -127,6 +131,10 @@ def _assess(history: History, call: Call, result: Result, step: Step, config: Co
         _assess_repeat(history, call, step, before, outcome, config)
     step.moved |= bool(call.check and before and before.shows_failure and not step.shows_failure)
     return outcome
+
+
+def _remarks(history: History, step: Step) -> int:
+    return sum(each.target == step.target for each in history.steps if each.number > history.progress_at)
 
 
 def _assess_repeat(

@@ -69,11 +69,11 @@ def read(history: History, call: Call, result: Result, step: Step, outcome: Outc
 
 
 def _says_nothing(history: History, call: Call, step: Step, before: Step | None) -> bool:
-    """Waits, notes, key presses, and fetching what a compaction dropped have rules of their own."""
+    """Waits, notes, remarks, key presses, and fetching what a compaction dropped have rules of their own."""
     if step.waited or step.pending or call.stepwise or call.kind == Kind.NOTE:
         return True
     if not before:
-        return False
+        return call.idle and not step.digest
     is_poll = before.digest == step.digest and history.has_only_waited_since(before)
     return is_poll or before.number <= history.compacted_at
 
