@@ -98,7 +98,8 @@ def follow(entry: dict, events: Iterable[Event]) -> Run:
             is_case = history.is_circling_case(CONFIG), history.is_retrying_case(CONFIG)
             turn.append(Moment(number, history.reply_at, event.result.outcome.signals, is_case, ([], [])))
         elif isinstance(event, Attempted) and event.deniable and turn and not event.call.exempt:
-            for calls, finds in zip(turn[-1].deniable, (stalls.asked_again, stalls.tried_again), strict=True):
-                calls += [number] if finds(history, event) else []
+            found = stalls.asked_again(history, event), stalls.tried_again(history, event, CONFIG)
+            for calls, step in zip(turn[-1].deniable, found, strict=True):
+                calls += [number] if step else []
     run.turns = [turn for turn in run.turns if any(any(moment.is_case) for moment in turn)]
     return run

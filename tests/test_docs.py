@@ -48,7 +48,7 @@ def test_the_readmes_demo_shows_a_brake(machine):
     assert "python3 demo/brake.py" in read("README.md")
     done = machine.run(sys.executable, REPO / "demo" / "brake.py")
     assert done.returncode == 0, done.stderr
-    assert done.stdout.count("the registry closed the connection") == 3
+    assert done.stdout.count("      error: the registry closed the connection") == 3
     assert "breaker halted this turn" in done.stdout
 
 

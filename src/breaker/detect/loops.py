@@ -1,6 +1,6 @@
 """D1 and D2 where nothing changes. The attempt under judgement is the last of the agent's `in_flight`."""
 
-from breaker.detect.symptoms import TRIES_AFTER_WARNING
+from breaker.detect.stalls import TRIES_AFTER_WARNING
 from breaker.model.calls import Call
 from breaker.model.config import Config
 from breaker.model.events import Attempted

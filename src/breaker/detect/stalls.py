@@ -15,6 +15,7 @@ from breaker.state.history import History
 from breaker.state.session import Session
 from breaker.state.steps import Step
 
+TRIES_AFTER_WARNING = 2
 _REWORDED = 0.5
 RETHINK = "Check the assumption behind these attempts, and that the changed code is the code that runs."
 _MOVE_ON = "Act on what is known, try another approach, or report what is in the way."
@@ -52,7 +53,7 @@ def retrying(session: Session, event: Attempted, config: Config) -> Finding | No
     history = session.agent(event.agent).history
     if not history.retrying.is_enough(weights.RETRYING):
         return None
-    if not (step := tried_again(history, event)):
+    if not (step := tried_again(history, event, config)):
         return None
     finding = _retrying(history, event.call, step)
     finding.advice += " It can run again after a new edit."
@@ -84,10 +85,12 @@ def asked_again(history: History, event: Attempted) -> Step | None:
     return None
 
 
-def tried_again(history: History, event: Attempted) -> Step | None:
+def tried_again(history: History, event: Attempted, config: Config) -> Step | None:
     """The last run of this check, if it showed nothing new and edits have only gone over the same lines."""
     step = history.last(event.call)
     if not (step and step.stale and step.is_check):
+        return None
+    if sum(each.stale and each.is_check for each in history.steps) < config.fail_count + TRIES_AFTER_WARNING:
         return None
     # One denial makes the agent stop and think. What it then comes up with must be checkable.
     if history.progress_at > history.denied_at > step.number:

@@ -1,6 +1,6 @@
 """D2 where the attempts differ and the failure stays: across edits, commands, or edits that never land."""
 
-from breaker.detect.stalls import RETHINK
+from breaker.detect.stalls import RETHINK, TRIES_AFTER_WARNING
 from breaker.model.calls import Call, Kind
 from breaker.model.config import Config
 from breaker.model.events import Attempted, Finished
@@ -12,7 +12,6 @@ from breaker.state.history import History
 from breaker.state.session import Session
 from breaker.state.steps import Step
 
-TRIES_AFTER_WARNING = 2
 _RETURNS_TO_WARN = 2
 
 

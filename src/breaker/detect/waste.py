@@ -110,7 +110,9 @@ def _is_more_of_the_same(history: History, event: Attempted) -> bool:
     if call.idle and any(step.wasted and step.target == call.target for step in history.steps[-3:]):
         return True
     if before := history.last(call):
-        return not before.waited and history.still_stands(before) and not (before.rejected and event.deniable)
+        was_waste = before.wasted and before.changes_and_waits == history.changes_and_waits
+        stands = was_waste or history.still_stands(before)
+        return stands and not (before.waited or (before.rejected and event.deniable))
     if call.lines and history.files and history.files.covers(call):
         return True
     # Where the wasted calls all differ, the next is denied once. After that, a new one gets its chance.
