@@ -119,6 +119,12 @@ def test_the_same_edit_by_a_command_is_told_first_that_it_has_worked(machine):
     assert "probably worked" in replies[3].context
 
 
+def test_the_same_line_appended_again_gets_no_such_grace(machine):
+    agent = Looper(machine)
+    agent.until_trip(lambda _: agent.bash("echo dist >> .gitignore"))
+    assert agent.trips == [(4, "D1", "deny")]
+
+
 def test_the_same_command_in_other_folders_is_another_call(machine):
     agent = Looper(machine)
     for number in range(6):

@@ -46,7 +46,7 @@ def shell_call(tool: str, command: str, *, cwd: str = "", id: str = "") -> Call:
         call.program = _short(does.runs)
         return call
     if does.changes:
-        call.kind, call.blind = Kind.EDIT, True
+        call.kind, call.blind = Kind.EDIT, ">>" not in command  # to append again is not harmless
     elif does.read and not does.looks:
         call.kind, call.paths = Kind.READ, _resolve(does.read, cwd)
         call.lines = does.lines if len(does.read) == 1 and len(does.lines) == 2 else []
