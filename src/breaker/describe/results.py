@@ -25,7 +25,7 @@ def summarise(call: Call, text: str, status: Status = Status.OK) -> Result:
             return Result()
         return Result(digest=digest(text), lines=sketches.of_lines(text) if call.kind == Kind.READ else [])
     if call.idle and status == Status.OK and set(sketches.words(text)) <= set(sketches.words(call.label)):
-        return Result()
+        return Result(excerpt=text.partition("\n")[0])
     ends, middle = _split(text)
     ends = noise.without_colour(ends)
     masked = noise.mask(_without_echoes(ends, call))
