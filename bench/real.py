@@ -1,6 +1,6 @@
 """The wait that breaker adds to a healthy call of a real harness: `tests/real/offline python -m bench.real`.
 
-Arguments name the harnesses; by default all four.
+Arguments name the harnesses; by default these four.
 """
 
 import itertools
@@ -47,7 +47,7 @@ def breaker(machine: Machine, harness: str) -> None:
 
 
 def waits(program: Program, install: Callable[[Machine, str], None]) -> list[float]:
-    """From one model reply to the next request, with one `echo` between them."""
+    """From one model reply to the next request, with one trivial command between them."""
     arrivals: list[float] = []
 
     def step(request: object) -> Reply:
