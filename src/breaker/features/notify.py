@@ -1,9 +1,9 @@
 """Telling a person who is not at the screen: through their own command, or else on the desktop."""
 
 import os
-import subprocess
-import tempfile
 import time
+lazy import subprocess
+lazy import tempfile
 
 from breaker.errors import BreakerError
 from breaker.features.context import Context

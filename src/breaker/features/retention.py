@@ -9,7 +9,8 @@ from breaker.errors import BreakerError
 from breaker.features.context import Context
 from breaker.model.config import Config
 from breaker.model.events import Ended, Started
-from breaker.store import calm, checkpoints, files, journal, lock, roster, summaries
+from breaker.store import calm, checkpoints, files, journal, lock, roster
+lazy from breaker.store import summaries
 
 DAY = 86400
 _USERS_DAYS = 90

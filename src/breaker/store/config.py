@@ -5,15 +5,15 @@ Audits go by this. Hooks go by `limits`, which knows what a person has accepted.
 
 import json
 import os
-from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any
+lazy from difflib import SequenceMatcher
 
 from breaker.errors import BreakerError
 from breaker.model.config import SECTIONS, SETTINGS, USER_ONLY, Config, Values, resolve
 from breaker.store import user_store
 from breaker.store.paths import state_folder, user_folder
-from breaker.store.splice import Document
+lazy from breaker.store.splice import Document
 
 MAX_BYTES = 1 << 20
 KEPT = "limits"

@@ -1,9 +1,9 @@
 """Asking git about the work tree."""
 
 import os
-import subprocess
 from contextlib import suppress
 from pathlib import Path
+lazy import subprocess
 
 from breaker.model.hashes import digest
 from breaker.store.paths import find_checkout, git_folder

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from breaker.harnesses import transcript_files
-from breaker.harnesses.claude import guard, tools
+from breaker.harnesses.claude import tools
 from breaker.harnesses.protocol import Payload
 from breaker.model import events
 from breaker.model.calls import Call
@@ -13,6 +13,7 @@ from breaker.model.prompts import fingerprint, prompted
 from breaker.model.request import Request
 from breaker.model.times import parse_time
 from breaker.model.verdict import Verdict
+lazy from breaker.harnesses.claude import guard
 
 # Context on Stop would start another model request.
 _MODEL_HEARS = ("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUseFailure", "PostToolBatch")
