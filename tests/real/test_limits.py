@@ -75,6 +75,7 @@ def test_another_tools_stop_hook_cannot_outspend_the_budget(machine):
     (settings := machine.project / ".claude/settings.json").parent.mkdir()
     settings.write_text(json.dumps({"hooks": {"Stop": [{"hooks": [{"type": "command", "command": again}]}]}}))
     with_budget(machine, CLAUDE, 1)
+    machine.configure_user(enabled={"D3": False})  # or the fifth equal reply ends it
     steps = [Reply(text="All done.", usage=DIME)] * 30
     run = CLAUDE.run(machine, steps, env={"CLAUDE_CODE_STOP_HOOK_BLOCK_CAP": "100"})
     assert len(run.requests) in (10, 11)
