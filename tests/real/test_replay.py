@@ -47,5 +47,5 @@ def test_claude_code_in_brake_mode(machine):
 @pytest.mark.parametrize("codex", [CODEX, CODEX_CODE_MODE], ids=str)
 def test_codex_in_warn_mode(machine, codex):
     init(machine, "--harness", "codex")
-    codex.run(machine, [*errands(2), *loop(machine, 6), *[Shell("echo same")] * 6])
+    codex.run(machine, [*errands(2), *loop(machine, 6), *[Shell("basename same")] * 6])
     assert_replay_agrees(machine, ["D2", "D1"])

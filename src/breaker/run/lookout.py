@@ -16,6 +16,7 @@ from breaker.features.heartbeat import Beat
 from breaker.harnesses.reader import Detail
 from breaker.model.events import Event, Prompted, Spent
 from breaker.model.wording import duration
+from breaker.run import shims
 from breaker.run.family import Processes, is_alive
 from breaker.run.launches import Launch, recognise
 
@@ -53,19 +54,24 @@ class Lookout:
         self._agents: dict[psutil.Process, Agent] = {}
         self._sessions: set[str] = set()
         self._looked_at = 0.0
+        self._starting: Processes = set()
 
     @property
     def working(self) -> Processes:
         """The agents that the run has to wait for, even if the script that started them has not."""
         agents = self._agents.values()
-        return {each.process for each in agents if each.launch.starts_session and not each.nested}
+        started = {each.process for each in agents if each.launch.starts_session and not each.nested}
+        return started | self._starting
 
     def see(self, processes: Processes, now: float) -> None:
         """`now` is the time of day, to compare with a transcript's."""
+        self._starting = set()
         for process in processes:
             with contextlib.suppress(psutil.Error, OSError):
                 command = process.cmdline()  # empty for a moment as a process changes its program, or exits
                 launch = recognise(command)
+                if shims.is_one(command):
+                    self._starting.add(process)
                 if launch and process not in self._agents:
                     self._agents[process] = self._newcomer(launch, process, processes, self._looked_at or now)
                 elif command and not launch:  # a harness's child looks like it until it starts its program

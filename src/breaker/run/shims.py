@@ -36,6 +36,11 @@ def path_with_shims(run_folder: Path, capped: bool) -> str:
     return os.pathsep.join([str(folder), *os.get_exec_path()])
 
 
+def is_one(command: list[str]) -> bool:
+    """Whether this is a shim that has yet to become its agent."""
+    return command[1:2] == ["-E"] and any(word.endswith(_SCRIPT) for word in command[2:3])
+
+
 def refusal(run_folder: Path) -> str:
     """Why a shim would not start its agent, if one would not."""
     note = run_folder / _REFUSAL
