@@ -69,7 +69,9 @@ def test_parallel_worktrees(machine):
 
 def test_the_ci_job(machine):
     install, *steps = map(textwrap.dedent, re.findall(r"run: \|\n((?: {10}.*\n)+)", WORKFLOW))
-    version = json.loads(pinned.MANIFEST.read_text())["dependencies"]["@anthropic-ai/claude-code"]
+    version = json.loads((REPO / "tests/real/package.json").read_text())["dependencies"][
+        "@anthropic-ai/claude-code"
+    ]
     assert f"claude-code@{version}" in install
     page = machine.root / "summary.md"
     follow("".join(steps), CLAUDE, machine, RUNNER_TEMP=str(machine.root), GITHUB_STEP_SUMMARY=str(page))
