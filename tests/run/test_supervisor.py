@@ -115,7 +115,7 @@ time.sleep(100)
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_signals_reach_the_agent(number):
-    source = f"signal.signal({number.value}, lambda *_: sys.exit(42)); print('ready'); time.sleep(100)"
+    source = f"exit_on({number.value}, 42, lambda: print('ready'))"
     with started(breaker_run(source)) as run:
         run.stdout.readline()
         run.send_signal(number)

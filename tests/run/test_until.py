@@ -241,7 +241,7 @@ def test_ctrl_c_ends_the_night_even_if_the_agent_takes_it_well(machine, during):
     import termios
 
     os.mkfifo(ready := machine.root / "ready")
-    waits = "signal.signal(signal.SIGINT, lambda *_: sys.exit(0)); open('../ready', 'w'); time.sleep(100)"
+    waits = "exit_on(signal.SIGINT, 0, lambda: open('../ready', 'w').close())"
     check = "trap '' INT; true > ../ready; sleep 100"
     argv = [*RUN, "--until", check, "--", *agent(waits if during == "agent" else "", session=None)]
     keyboard, terminal = os.openpty()

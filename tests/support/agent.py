@@ -21,6 +21,13 @@ told = session.start().context + session.prompt().context
 def loop(times):
     for _ in range(times):
         session.bash("npm test", "Exit code 1")
+def exit_on(number, status, say_ready):
+    # Not a handler: Python can lose one's exception in a finalizer, or sleep through a signal that just came.
+    signal.pthread_sigmask(signal.SIG_BLOCK, [number])
+    signal.signal(number, signal.SIG_DFL)
+    say_ready()
+    signal.sigwait([number])
+    sys.exit(status)
 """
 
 
