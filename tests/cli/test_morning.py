@@ -39,9 +39,18 @@ def hint(screen, start):
 @pytest.mark.parametrize("columns", [80, 160])
 def test_one_screen(night, cli, monkeypatch, snapshot, columns):
     monkeypatch.setenv("COLUMNS", str(columns))
+    monkeypatch.setenv("LINES", "40")
     screen = cli.terminal()
     assert screen == snapshot
     assert max(map(cell_len, screen.splitlines())) <= columns
+
+
+def test_a_low_window_still_names_all_that_need_a_decision(night, cli, monkeypatch, snapshot):
+    monkeypatch.setenv("LINES", "24")
+    screen = cli.terminal()
+    assert screen == snapshot
+    assert len(screen.splitlines()) < 24 and all(id[:8] in screen for id in (OVER_BUDGET, FIRST, ASKING))
+    assert "1 failed, 7 passed" in screen and "Move the invoices" in cli()
 
 
 def test_before_any_session_and_before_any_install(cli, machine):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from breaker.audit.failures import failing_line
 from breaker.audit.glance import Activity
@@ -18,9 +19,16 @@ from breaker.views.times import ago
 from breaker.views.watching import caps
 from breaker.views.watching.session import SHARED_SCOPES, State
 
-_IN_FULL = 3
-"""Halts beyond these get a row each."""
-_ROWS = 10
+
+class _Layout(NamedTuple):
+    in_full: int
+    """Halts beyond these get a row each."""
+    rows: int
+    """Of each list."""
+    roomy: bool = False
+
+
+_LAYOUTS = _Layout(3, 10, roomy=True), _Layout(3, 4), _Layout(3, 1), _Layout(2, 1), _Layout(1, 1)
 _FEWEST_ROWS = 4
 _ID_WIDTH = 18
 _INDENT = "  "
@@ -31,20 +39,28 @@ _STATES = {
 }
 
 
-def screen(night: Night, width: int) -> Iterator[Block]:
-    sessions = night.sessions
+def screens(night: Night, width: int) -> Iterator[list[Block]]:
+    """The whole of it, then ever shorter ones for a low window."""
+    waiting = sorted(
+        (each for each in night.sessions if each.needs_person), key=lambda each: not each.stopped_by
+    )
+    for layout in _LAYOUTS:
+        yield list(_screen(night, waiting, width, layout))
+
+
+def _screen(night: Night, waiting: list[Recent], width: int, layout: _Layout) -> Iterator[Block]:
+    sessions, in_full, others = night.sessions, waiting[: layout.in_full], waiting[layout.in_full :]
     yield Line(_totals(_unfolded(sessions)), Tone.STRONG)
     if night.is_installed:
         yield Fields(_caps(night))
-    waiting = sorted((each for each in sessions if each.needs_person), key=lambda each: not each.stopped_by)
     if number := len(waiting) + len(night.unfinished) + len(night.faults):
         yield from heading(f"Needs you ({number:,})")
-        for index, recent in enumerate(waiting[:_IN_FULL]):
-            yield from [Line()] * bool(index)
-            yield from _decision(recent, night)
-        yield from [Line()] if waiting and number > len(waiting[:_IN_FULL]) else []
-        yield from _table(waiting[_IN_FULL:], _ROWS, width)
-        if any(each.stopped_by for each in waiting[_IN_FULL:]):
+        for index, recent in enumerate(in_full):
+            yield from [Line()] * bool(index and layout.roomy)
+            yield from _decision(recent, night, with_task=layout.roomy)
+        yield from [Line()] if waiting and number > len(in_full) else []
+        yield from _table(others, layout.rows, width)
+        if any(each.stopped_by for each in others):
             yield Line("`breaker sessions ID` says what failed in each, and how to go on.", Tone.QUIET)
         for run in night.unfinished:
             when = ago(run.at, night.now)
@@ -54,7 +70,7 @@ def screen(night: Night, width: int) -> Iterator[Block]:
         yield from (Line(), Line("Nothing needs you.", Tone.GOOD))
     if rest := sorted((each for each in sessions if not each.needs_person), key=_rank):
         yield from heading("The rest") if number else [Line()]
-        yield from _table(rest, max(_ROWS - 3 * number, _FEWEST_ROWS), width)
+        yield from _table(rest, min(layout.rows, max(layout.rows - 3 * number, _FEWEST_ROWS)), width)
     yield from (Line(), Line(_next(night), Tone.QUIET))
 
 
@@ -83,14 +99,14 @@ def _caps(night: Night) -> list[Line]:
     return lines
 
 
-def _decision(recent: Recent, night: Night) -> Iterator[Block]:
+def _decision(recent: Recent, night: Night, *, with_task: bool) -> Iterator[Block]:
     summary, logged = recent.summary, recent.logged_halt()
     when = ago(logged.at if logged else summary.ended, night.now)
     what = "halted" if recent.stopped_by else "unreadable, active" if recent.trouble else "asked permission"
     about = " · ".join(filter(None, (places.label(recent.place), _cost(recent).strip("-"))))
     tone = Tone.BAD if recent.stopped_by else Tone.WARNING
     yield Row([_name(recent), Span(f"  {what} {when}", tone), Span(f" · {about}")])
-    if task := _task(recent):
+    if with_task and (task := _task(recent)):
         yield Row([Span(_INDENT + task, Tone.QUIET)])
     if recent.trouble:
         yield Line(recent.trouble, label=_INDENT)
