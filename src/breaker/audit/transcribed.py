@@ -9,8 +9,7 @@ from breaker.audit import cores
 from breaker.audit.cache import Cache, FileStamp
 from breaker.audit.projects import Projects
 from breaker.audit.skimming import Skimmed, skim
-from breaker.harnesses.transcripts import recorded_folder
-from breaker.model.config import Prices
+from breaker.model.config import Config, Prices
 
 Progress = Callable[[int, int], None]
 """Takes the number of files read so far, and of those to read."""
@@ -46,47 +45,47 @@ def read_all(
             cache.put(transcribed.job.path, transcribed)
             progress(done, len(jobs))
 
+    # A transcript's folder and copies show only once it is read, so a first guess may need a second read.
     changed = []
     for path, files in _stamped_files(project, since):
-        earlier = cache.get(str(path), Transcribed)
-        config = projects.config((earlier and earlier.skimmed.summary.folder) or recorded_folder(path))
-        job = Job(
-            path=str(path),
-            files=files,
-            prices=config.prices,
-            keep_goal=config.anchor_enabled,
-            copied=earlier.job.copied if earlier else [],
-        )
-        if earlier and earlier.job == job:
-            found[job.path] = earlier
+        earlier = cache.get(path, Transcribed)
+        if earlier and earlier.job.files == files:
+            found[path] = earlier
+        elif earlier:
+            changed.append(replace(earlier.job, files=files))
         else:
-            changed.append(job)
+            changed.append(_job(path, files, projects.config(""), []))
     read(changed)
     paths = sorted(found, key=lambda path: (found[path].skimmed.first_at, found[path].skimmed.last_at, path))
-    read(list(_with_other_copies([found[path] for path in paths])))
+    read(list(_corrected([found[path] for path in paths], projects)))
     return [found[path] for path in paths if found[path].skimmed.summary.session]
 
 
-def _stamped_files(project: Path | None, since: float) -> Iterator[tuple[Path, list[FileStamp]]]:
+def _stamped_files(project: Path | None, since: float) -> Iterator[tuple[str, list[FileStamp]]]:
     """Each main transcript, with the stamps of all files of its session."""
     for name in harnesses.having("history"):
         subagent_files = harnesses.transcript(name).subagent_files
         for path in harnesses.history(name).usual_files(project):
             try:
                 if path.is_file() and not (since and path.stat().st_mtime < since):
-                    yield path, [FileStamp.of(file) for file in (path, *subagent_files(path).values())]
+                    yield str(path), [FileStamp.of(file) for file in (path, *subagent_files(path).values())]
             except OSError:
                 continue  # deleted meanwhile
 
 
-def _with_other_copies(oldest_first: list[Transcribed]) -> Iterator[Job]:
+def _corrected(oldest_first: list[Transcribed], projects: Projects) -> Iterator[Job]:
     """A fork or a resumed session begins with copies. They belong to the transcript that had them first."""
     seen: set[str] = set()
     for each in oldest_first:
         copied = sorted(seen.intersection(each.skimmed.messages))
         seen.update(each.skimmed.messages)
-        if copied != each.job.copied:
-            yield replace(each.job, copied=copied)
+        job = _job(each.job.path, each.job.files, projects.config(each.skimmed.summary.folder), copied)
+        if job != each.job:
+            yield job
+
+
+def _job(path: str, files: list[FileStamp], config: Config, copied: list[str]) -> Job:
+    return Job(path=path, files=files, prices=config.prices, keep_goal=config.anchor_enabled, copied=copied)
 
 
 def _run(job: Job) -> Transcribed:

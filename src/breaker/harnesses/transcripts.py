@@ -67,8 +67,8 @@ class Transcript:
     def _events(self, path: Path, agent: str, detail: Detail) -> Iterator[Event]:
         reader = harnesses.transcript(self.harness).READER(path, detail, {})
         parse = fast_json.parser(reader.outline_fields if detail is Detail.OUTLINE else dict)
-        for batch in _batches(path):
-            self.bytes_read += sum(map(len, batch))
+        for batch, size in _batches(path):
+            self.bytes_read += size
             yield from self._of_agent(reader.read_all(batch, parse), agent)
         yield from self._of_agent(reader.finish(), agent)
         self.broken += reader.broken
@@ -102,14 +102,16 @@ def recorded_folder(path: Path) -> str:
         return ""
 
 
-def _batches(path: Path) -> Iterator[list[bytes]]:
-    """The file is closed between batches: a session can have more subagents than a process has handles."""
-    offset = 0
-    while True:
-        with path.open("rb", buffering=_BATCH_BYTES) as file:
+def _batches(path: Path) -> Iterator[tuple[list[bytes], int]]:
+    """Lines, with their size.
+
+    The file is closed between batches: a session can have more subagents than a process has handles.
+    """
+    offset, size = 0, _BATCH_BYTES
+    while size >= _BATCH_BYTES:
+        with open(path, "rb", buffering=_BATCH_BYTES) as file:
             file.seek(offset)
             batch = file.readlines(_BATCH_BYTES)
-            offset = file.tell()
-        if not batch:
-            return
-        yield batch
+            size = file.tell() - offset
+        offset += size
+        yield batch, size

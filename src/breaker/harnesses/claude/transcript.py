@@ -133,16 +133,16 @@ class ClaudeReader(Reader):
         return [*found]
 
     def _outline(self, line: Line, at: float, agent: str) -> list[Event]:
-        """A message's lines repeat its usage. One that has a call gives its time by that."""
+        """A line that repeats its message's usage tells only of its calls, or else of its time."""
         found: list[Event] = []
         for block in _blocks(line):
             if block.get("type") == "tool_use":
                 found.append(bare_attempt(at, agent, str(block.get("id") or "")))
         message = line["message"]
         before, self._usage = self._usage, (message.get("id"), message.get("usage"))
-        if found and message.get("id") and self._usage == before:
-            return found
-        return found + self._spent(line, at, agent)
+        if message.get("id") and self._usage == before:
+            return found or [Event(at=at, agent=agent)]
+        return self._spent(line, at, agent) + found
 
     def _note_searches(self, line: Line) -> None:
         """WebSearch makes a request that no line records. Its searches are billed with the next message."""
