@@ -1,6 +1,6 @@
 # Takes Python off the path of a healthy call: while a session is calm, its tool hooks run in the background.
 # Any doubt leads to the same hook in the foreground. store/calm.py describes the files.
-# The launchers source this, having defined run_hook: the Python hook, from stdin to stdout.
+# The launchers source this after install/run_hook.sh.
 
 own=${BREAKER_HOME:-$HOME/.histori}
 

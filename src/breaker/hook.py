@@ -18,7 +18,7 @@ from breaker.model.prompts import fingerprint
 from breaker.model.request import Request
 from breaker.model.verdict import Verdict
 from breaker.session import handle, peek
-from breaker.store import calm, logs, roster
+from breaker.store import calm, logs, roster, user_store
 from breaker.store.paths import find_project
 from breaker.system import processes
 
@@ -49,6 +49,7 @@ def main(harness: str, voice: Voice = _PLAIN) -> None:
         _record(error, harness, ".", "", time.time())
 
 
+@user_store.kept_open()
 def respond(
     harness: str, payload: Payload, now: float, voice: Voice = _PLAIN, ticket: Path | None = None
 ) -> Payload | None:

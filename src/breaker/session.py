@@ -25,7 +25,7 @@ from breaker.model.events import (
 from breaker.model.incidents import Scope
 from breaker.model.request import Request
 from breaker.state.session import Session
-from breaker.store import calm, checkpoints, files, journal, limits, logs, pause, user_store
+from breaker.store import calm, checkpoints, journal, limits, logs, pause, user_store
 from breaker.store.checkpoints import Checkpoint
 from breaker.store.config import project_file
 from breaker.store.held import HeldSession
@@ -94,8 +94,7 @@ def lift(project: Path, harness: str, session: str, now: float) -> bool:
 
 def peek(project: Path, harness: str, session: str) -> Session:
     """As of its last hook."""
-    saved = files.read(checkpoints.path_of(project, journal.name_of(harness, session)))
-    return (checkpoints.parse(saved or b"") or Checkpoint()).session
+    return checkpoints.peek(project, journal.name_of(harness, session)).session
 
 
 def _tell(project: Path, harness: str, session: str, event: Event) -> None:

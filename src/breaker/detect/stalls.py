@@ -1,5 +1,7 @@
 """D2 and D3 by the weight of evidence, where no call need repeat exactly. A warning comes first."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from itertools import takewhile
 
 from breaker.describe.sketches import likeness
@@ -10,9 +12,10 @@ from breaker.model.incidents import Trouble
 from breaker.model.verdict import Finding
 from breaker.model.wording import count, ending_in, quote
 from breaker.state import weights
+from breaker.state.evidence import Evidence
 from breaker.state.files import Edit, file_of
 from breaker.state.history import History
-from breaker.state.session import Session
+from breaker.state.session import Agent, Session
 from breaker.state.steps import Step
 
 TRIES_AFTER_WARNING = 2
@@ -23,12 +26,7 @@ _MOVE_ON = "Act on what is known, try another approach, or report what is in the
 
 def circling_notice(session: Session, event: Finished, config: Config) -> Finding | None:
     agent = session.agent(event.agent)
-    history = agent.history
-    if history.circling.warned_at != event.call.number or agent.denials:
-        return None
-    finding = _circling(history, event.call, history.steps[-1])
-    finding.advisory = True
-    return finding
+    return _notice(agent, event.call, agent.history.circling, _circling)
 
 
 def circling(session: Session, event: Attempted, config: Config) -> Finding | None:
@@ -41,12 +39,7 @@ def circling(session: Session, event: Attempted, config: Config) -> Finding | No
 
 def retrying_notice(session: Session, event: Finished, config: Config) -> Finding | None:
     agent = session.agent(event.agent)
-    history = agent.history
-    if history.retrying.warned_at != event.call.number or agent.denials:
-        return None
-    finding = _retrying(history, event.call, history.steps[-1])
-    finding.advisory = True
-    return finding
+    return _notice(agent, event.call, agent.history.retrying, _retrying)
 
 
 def retrying(session: Session, event: Attempted, config: Config) -> Finding | None:
@@ -97,6 +90,14 @@ def tried_again(history: History, event: Attempted, config: Config) -> Step | No
         return None
     edits = {each.edit for each in history.since(step) if each.edit}
     return step if step.changes == history.changes or Edit.REWRITE in edits else None
+
+
+def _notice(
+    agent: Agent, call: Call, evidence: Evidence, describe: Callable[[History, Call, Step], Finding]
+) -> Finding | None:
+    if evidence.warned_at != call.number or agent.denials:
+        return None
+    return replace(describe(agent.history, call, agent.history.steps[-1]), advisory=True)
 
 
 def _circling(history: History, call: Call, step: Step) -> Finding:

@@ -1,15 +1,11 @@
 """What init writes to config.json, and what of the config files it puts in force."""
 
-import subprocess
 from pathlib import Path
 
 from breaker.edit import config_edit
 from breaker.edit.drafts import Draft
 from breaker.model.config import Values
-from breaker.store import config, limits
-from breaker.system import programs
-
-_NOT_TRACKED = 1
+from breaker.store import config, git, limits
 
 
 def draft(project: Path, *, user: bool, unattended: bool, strict: bool) -> list[Draft]:
@@ -45,10 +41,4 @@ def came_with_the_clone(project: Path) -> bool:
     file = Path(config.project_file(project))
     if not file.exists() or not any((folder / ".git").exists() for folder in file.parents):
         return False
-    try:
-        command = [programs.git(), "-c", "core.fsmonitor=false", "ls-files", "--error-unmatch", str(file)]
-        return (
-            subprocess.run(command, cwd=project, capture_output=True, timeout=30).returncode != _NOT_TRACKED
-        )
-    except OSError, subprocess.TimeoutExpired:
-        return True
+    return git.ask(project, "ls-files", "--", str(file), seconds=30) != ""

@@ -4,19 +4,18 @@ import contextlib
 import hashlib
 import os
 import stat
-import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from breaker.store import git
 from breaker.store.paths import STATE
-from breaker.system import programs
 
 # Running anything changes these, also where no .gitignore says so.
 _BY_PRODUCTS = {STATE, ".git", ".hg", ".jj", ".svn", ".venv", "node_modules", "__pycache__", "nohup.out"}
 _BY_PRODUCT_ENDINGS = (".log", "_cache", ".cache")
 _MAX_HASHED_BYTES = 1 << 22
-_LIST = ("-c", "core.fsmonitor=false", "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+_LIST = ("ls-files", "-z", "--cached", "--others", "--exclude-standard")
 _GIT_SECONDS = 60
 
 
@@ -68,16 +67,9 @@ def _paths(folder: Path) -> Iterator[Path]:
 
 
 def _names(folder: Path) -> list[str]:
-    if os.path.exists(folder / ".git"):
-        with contextlib.suppress(OSError, subprocess.SubprocessError):
-            listed = subprocess.check_output(
-                [programs.git(), *_LIST],
-                cwd=folder,
-                stdin=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-                timeout=_GIT_SECONDS,
-            )
-            return [name for name in os.fsdecode(listed).split("\0") if name.strip("./")]
+    listed = git.ask(folder, *_LIST, seconds=_GIT_SECONDS) if os.path.exists(folder / ".git") else None
+    if listed is not None:
+        return [name for name in listed.split("\0") if name.strip("./")]
     try:
         return os.listdir(folder)
     except OSError:

@@ -46,6 +46,11 @@ def path_of(project: Path, name: str) -> Path:
     return folder() / f"{name}.{digest(os.path.realpath(project))}"
 
 
+def peek(project: Path, name: str) -> Checkpoint:
+    """For reading, with no lock. An empty one if there is none."""
+    return parse(files.read(path_of(project, name)) or b"") or Checkpoint()
+
+
 def open_file(path: Path) -> FileIO:
     make_user_folder(path.parent.name)
     return files.open_file(path, os.O_RDWR | os.O_CREAT)

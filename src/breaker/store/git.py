@@ -11,7 +11,7 @@ from breaker.system import programs
 
 
 def tracks(path: Path) -> bool:
-    return bool(_ask(path.parent, "ls-files", "--", path.name))
+    return bool(ask(path.parent, "ls-files", "--", path.name))
 
 
 def branch(folder: Path) -> str:
@@ -24,15 +24,17 @@ def branch(folder: Path) -> str:
 
 def state(folder: Path) -> str:
     """It differs after a commit, an edit of a tracked file or a new file, and not when a log grows."""
-    status = _ask(folder, "status", "--porcelain=v2", "--branch", "--untracked-files=all")
-    return digest(status, _ask(folder, "diff", "--no-ext-diff", "--no-textconv"))
+    status = ask(folder, "status", "--porcelain=v2", "--branch", "--untracked-files=all")
+    return digest(status or "", ask(folder, "diff", "--no-ext-diff", "--no-textconv") or "")
 
 
-def _ask(folder: Path, *arguments: str) -> str:
-    """Empty also where there is no git, or no repository."""
+def ask(folder: Path, *arguments: str, seconds: float = 2) -> str | None:
+    """What git prints. None if it fails or takes longer, as where there is no git or no repository."""
     try:
         command = [programs.git(), "--no-optional-locks", "-c", "core.fsmonitor=false", *arguments]
-        done = subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, timeout=2)
+        done = subprocess.run(
+            command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, timeout=seconds
+        )
     except OSError, subprocess.TimeoutExpired:
-        return ""
-    return os.fsdecode(done.stdout)
+        return None
+    return None if done.returncode else os.fsdecode(done.stdout)

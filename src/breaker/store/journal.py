@@ -61,8 +61,7 @@ def decode(lines: Iterable[bytes]) -> Iterator[Event]:
 
 def peek(path: Path, config: Config) -> Session:
     """A session's state, for reading: no lock is taken and nothing is written."""
-    saved = files.read(checkpoints.path_of(path.parents[2], path.stem))
-    checkpoint = checkpoints.parse(saved or b"") or Checkpoint()
+    checkpoint = checkpoints.peek(path.parents[2], path.stem)
     with files.open_file(path, os.O_RDONLY) as file:
         catch_up(checkpoint, file, config)
     return checkpoint.session
