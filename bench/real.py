@@ -1,13 +1,13 @@
 """The wait that breaker adds to a healthy call of a real harness: `tests/real/offline python -m bench.real`.
 
-Arguments name the harnesses; by default these four.
+Arguments name the harnesses; by default all. With --calls, that many are made and the last 30 are timed.
 """
 
+import argparse
 import itertools
 import json
 import shlex
 import statistics
-import sys
 import time
 from collections.abc import Callable
 
@@ -16,15 +16,21 @@ from breaker.harnesses.presence import setup
 from breaker.store import journal, logs
 from tests.real import pinned
 from tests.real.driver import Program
-from tests.real.programs import CLAUDE, CODEX, COPILOT, GEMINI
+from tests.real.programs import CLAUDE, CODEX, COPILOT, GEMINI, OPENCODE, PI
 from tests.real.steps import Reply, Shell
 from tests.support.machine import Machine
 
-CALLS = 30
-ROUNDS = 3
+TIMED_CALLS = 30
 MODEL_SECONDS = 0.3
 TOOL_EVENTS = {"gemini": ("BeforeTool", "AfterTool")}
 IDLE_SCRIPT = 'JSON.parse(require("fs").readFileSync(0, "utf8"))'
+START_IDLE = """import {{ spawnSync }} from "node:child_process";
+const idle = () => {{ spawnSync("/bin/sh", ["-c", {command}], {{ input: "{{}}" }}); }};
+"""
+IDLE_PLUGINS = {
+    "opencode": 'export default async () => ({ "tool.execute.before": idle, "tool.execute.after": idle });',
+    "pi": 'export default (pi) => { pi.on("tool_call", idle); pi.on("tool_execution_end", idle); };',
+}
 
 
 def no_hooks(machine: Machine, harness: str) -> None:
@@ -34,11 +40,14 @@ def no_hooks(machine: Machine, harness: str) -> None:
 def idle_node(machine: Machine, harness: str) -> None:
     (script := machine.root / "idle.js").write_text(IDLE_SCRIPT)
     command = shlex.join([str(pinned.node_folder() / "node"), str(script)])
+    (file := machine.root / setup(harness).hooks_file(machine.project)).parent.mkdir(parents=True)
+    if harness in IDLE_PLUGINS:
+        file.write_text(START_IDLE.format(command=json.dumps(command)) + IDLE_PLUGINS[harness])
+        return
     entry = {"hooks": [{"type": "command", "command": command}]}
     if harness == "copilot":
         entry = {"type": "command", "bash": command}
     hooks = {event: [entry] for event in TOOL_EVENTS.get(harness, ("PreToolUse", "PostToolUse"))}
-    (file := machine.root / setup(harness).hooks_file(machine.project)).parent.mkdir(parents=True)
     file.write_text(json.dumps(setup(harness).HEADER | {"hooks": hooks}))
 
 
@@ -46,7 +55,7 @@ def breaker(machine: Machine, harness: str) -> None:
     machine.breaker("init", "--unattended", "--harness", harness).check_returncode()
 
 
-def waits(program: Program, install: Callable[[Machine, str], None]) -> list[float]:
+def waits(program: Program, install: Callable[[Machine, str], None], calls: int) -> list[float]:
     """From one model reply to the next request, with one trivial command between them."""
     arrivals: list[float] = []
 
@@ -56,17 +65,17 @@ def waits(program: Program, install: Callable[[Machine, str], None]) -> list[flo
 
     with scratch_machine() as machine:
         install(machine, program.harness)
-        program.run(machine, [step] * CALLS)
-        assert len(arrivals) == CALLS and not logs.errors(machine.project) and not machine.incidents()
+        program.run(machine, [step] * calls)
+        assert len(arrivals) == calls and not logs.errors(machine.project) and not machine.incidents()
         assert bool(journal.paths(machine.project)) == (install is breaker)
-    return [later - earlier - MODEL_SECONDS for earlier, later in itertools.pairwise(arrivals)]
+    return [later - earlier - MODEL_SECONDS for earlier, later in itertools.pairwise(arrivals[-TIMED_CALLS:])]
 
 
-def main(names: list[str]) -> None:
+def main(names: list[str], calls: int, rounds: int) -> None:
     print_machine()
     print("\n| Per call, ms | No hooks | Two idle Node hooks add | breaker adds | Ratio |")
     print("|---|--:|--:|--:|--:|")
-    for program in CLAUDE, CODEX, GEMINI, COPILOT:
+    for program in CLAUDE, CODEX, GEMINI, COPILOT, OPENCODE, PI:
         if names and program.harness not in names:
             continue
         samples: dict[Callable[[Machine, str], None], list[float]] = {
@@ -74,12 +83,16 @@ def main(names: list[str]) -> None:
             idle_node: [],
             breaker: [],
         }
-        for install in [*samples] * ROUNDS:
-            samples[install] += waits(program, install)
+        for install in [*samples] * rounds:
+            samples[install] += waits(program, install, calls)
         bare, node, ours = (statistics.median(times) * 1000 for times in samples.values())
         node, ours = node - bare, ours - bare
         print(f"| {program} | {bare:.0f} | {node:.1f} | {ours:.1f} | {ours / node:.2f} |")
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*")
+    parser.add_argument("--calls", type=int, default=TIMED_CALLS)
+    parser.add_argument("--rounds", type=int, default=3)
+    main(**vars(parser.parse_args()))
