@@ -51,9 +51,6 @@ def terminal_ui(machine, program, steps, *args):
         name = f"scripted/{program.model}" if program in (OPENCODE, PI) else program.model
         argv = [pinned.binary(program.harness), "--model", name, *_skip_questions(machine, program)]
         with Terminal(machine, [*argv, *args], env) as terminal:
-            if program is CODEX:
-                terminal.wait_for("Use existing model")
-                terminal.tmux("send-keys", "Down", "Enter")
             terminal.wait_for(_READY.get(program, "? for shortcuts"))
             yield terminal, model
 
@@ -70,6 +67,7 @@ def _skip_questions(machine, program):
         return ["--permission-mode", "acceptEdits", "--allowedTools", "Bash"]
     if program is CODEX:
         trusted = f'[projects."{machine.project}"]\ntrust_level = "trusted"\n'
-        (machine.home / ".codex" / "config.toml").write_text(trusted)
+        no_offer = f'[notice.model_migrations]\n"{program.model}" = "gpt-6-sol"\n'
+        (machine.home / ".codex" / "config.toml").write_text(trusted + no_offer)
         return ["--profile", "scripted", "--sandbox", "workspace-write", "--dangerously-bypass-hook-trust"]
     return {OPENCODE: [], PI: PI.trust}.get(program, ["--yolo"])
