@@ -1,5 +1,7 @@
 """Loops and false alarms that people have reported of coding agents and of other guards."""
 
+import os
+
 import pytest
 
 from tests.support.looping import NO_MATCH, RED, Clock, Looper
@@ -67,7 +69,7 @@ class TestRealLoops:
     def test_a9_reading_the_same_files_after_every_compaction(self, agent, snapshot):
         run(3, lambda _: ([agent.read(name) for name in "abc"], agent.compact()))
         assert agent.trips == []
-        assert agent.read("a").reason == snapshot
+        assert agent.read("a").reason.replace(os.path.abspath("/src/a"), "/src/a") == snapshot
 
     def test_a10_compactions_and_no_patch_get_advice(self, agent, snapshot):
         replies = [(agent.compact(), agent.learn())[1] for _ in range(6)]
