@@ -1,5 +1,6 @@
 """Working through many files on every core."""
 
+import gc
 import os
 import signal
 import threading
@@ -13,8 +14,10 @@ PARALLEL_BYTES = 1 << 21
 """Less than this is read sooner than processes start."""
 _MOST_WORKERS = 61
 """Windows refuses more."""
-_BATCHES = 16
+_BATCHES = 48
 """For each worker. Handing one over takes time, and a few large ones would end unevenly."""
+_OBJECTS_PER_COLLECTION = 100_000
+"""Parsing makes many objects and next to no cycles."""
 
 
 def count(jobs: int, size: int) -> int:
@@ -30,6 +33,7 @@ def map_on[Job, Done](workers: int, work: Callable[[Job], Done], jobs: Sequence[
     # A fork has everything imported already, but is safe only on Linux and with no other thread.
     may_fork = system.choose(linux=threading.active_count() == 1, macos=False, windows=False)
     method = "fork" if may_fork else "spawn"
+    gc.freeze()  # so that a fork's collector does not copy all that is imported, page by page
     try:
         pool = futures.ProcessPoolExecutor(workers, multiprocessing.get_context(method), _start_worker)
     except OSError, NotImplementedError:  # a sandbox without semaphores
@@ -42,4 +46,5 @@ def map_on[Job, Done](workers: int, work: Callable[[Job], Done], jobs: Sequence[
 
 
 def _start_worker() -> None:
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C reaches every process, and only the parent answers

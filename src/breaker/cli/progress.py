@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeRemainingColumn
+lazy from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeRemainingColumn
 
 from breaker.cli.output import console
 
@@ -15,6 +15,9 @@ _STEP = 0.005
 def bar(title: str, *, hidden: bool = False) -> Iterator[Callable[[float], None]]:
     """Gives a function to call with the share that is done. Nothing shows before its first call."""
     out = console(stderr=True)
+    if hidden or not out.is_terminal:
+        yield lambda share: None
+        return
     columns = BarColumn(), TaskProgressColumn(), TimeRemainingColumn()
     # It has no thread of its own, as worker processes are forked while it shows.
     shown = Progress(title, *columns, console=out, transient=True, redirect_stdout=False, auto_refresh=False)
@@ -22,7 +25,7 @@ def bar(title: str, *, hidden: bool = False) -> Iterator[Callable[[float], None]
 
     def advance(share: float) -> None:
         nonlocal drawn
-        if not hidden and out.is_terminal and abs(share - drawn) >= _STEP:
+        if abs(share - drawn) >= _STEP:
             if drawn < 0:
                 stack.enter_context(shown)
             shown.update(task, completed=share, refresh=True)

@@ -15,10 +15,10 @@ from breaker.commands.parameters import (
     chosen_harnesses,
     complete_session,
 )
-from breaker.views.audits import session_detail
 from breaker.views.audits import sessions as view
 from breaker.views.layout import Block, Verbatim
 from breaker.views.times import parse_since
+lazy from breaker.views.audits import session_detail  # it brings the engine, which a list does not need
 
 _ID = Argument("[ID]", "Show this session's timeline; a prefix will do.", complete=complete_session)
 _ALL = Option("--all", "Every project's sessions, from the harnesses' transcripts.", short="-a")

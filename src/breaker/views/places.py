@@ -1,5 +1,6 @@
 """Where a session ran, in a few words and as JSON."""
 
+from functools import lru_cache
 from pathlib import Path
 
 from breaker.audit.places import Place
@@ -8,6 +9,7 @@ from breaker.model.wording import quote
 _PART_CHARS = 24
 
 
+@lru_cache
 def label(place: Place) -> str:
     """Such as "shop/checkout [fix/totals]": the project, a linked worktree, and the branch."""
     project, worktree = Path(place.project or place.folder).name, Path(place.worktree).name

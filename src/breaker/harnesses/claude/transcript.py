@@ -45,7 +45,8 @@ def opening(line: Line, path: Path) -> events.Opened | None:
 
 
 def subagent_files(path: Path) -> dict[str, Path]:
-    files = sorted((path.with_suffix("") / "subagents").rglob("agent-*.jsonl"))
+    folder = path.with_suffix("") / "subagents"
+    files = sorted(folder.rglob("agent-*.jsonl")) if folder.is_dir() else []
     return {file.stem.removeprefix("agent-"): file for file in files}
 
 
