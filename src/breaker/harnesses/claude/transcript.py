@@ -141,7 +141,7 @@ class ClaudeReader(Reader):
                 found.append(bare_attempt(at, agent, str(block.get("id") or "")))
         message = line["message"]
         before, self._usage = self._usage, (message.get("id"), message.get("usage"))
-        if message.get("id") and self._usage == before:
+        if message.get("id") and self._usage == before and "searches" not in self.memory:
             return found or [Event(at=at, agent=agent)]
         return self._spent(line, at, agent) + found
 
