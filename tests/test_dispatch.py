@@ -8,6 +8,7 @@ import time
 
 import pytest
 
+from breaker.model.records import compact
 from breaker.store import calm
 from tests.support.claude import HOOK, ClaudeSession
 from tests.support.outside import REPO
@@ -59,6 +60,19 @@ def test_a_calm_call_does_not_wait_for_python(machine):
     (machine.root / "go").touch()
     agent.stop()
     assert agent.state().calls == 1
+
+
+@pytest.mark.parametrize("shell", SHELLS)
+def test_copilots_request_for_a_permission_starts_python_only_for_a_halt(machine, shell):
+    command = session(machine, shell).command
+
+    def starts(shell_command):
+        payload = {"hookName": "permissionRequest", "toolInput": {"command": shell_command}}
+        machine.run(*command, stdin=compact(payload)).check_returncode()
+        return (machine.root / "starts").read_text().count("\n")
+
+    assert starts("ls") == 1  # the prompt's
+    assert starts("false # halted by breaker: It loops.") == 2
 
 
 def cycle(agent, number):

@@ -20,9 +20,17 @@ take_ticket() {
     return 1
 }
 
+# Copilot CLI asks this of every call, and only the stand-in for a halted one is refused: see copilot/hooks.py.
+needs_no_answer() {
+    case $input in '{"hookName":"permissionRequest"'*) ;; *) return 1 ;; esac
+    case $input in *'# halted by breaker: '*) return 1 ;; esac
+}
+
 if [ -d "$own/calm" ]; then
     input=$(cat)
-    if take_ticket; then
+    if needs_no_answer; then
+        true
+    elif take_ticket; then
         {
             sleep 0.08 # a quick tool is over by then, and Python does not compete with the harness for a core
             export BREAKER_TICKET="$ticket"
