@@ -73,8 +73,10 @@ def waits(program: Program, install: Callable[[Machine, str], None], calls: int)
 
 def main(names: list[str], calls: int, rounds: int) -> None:
     print_machine()
-    print("\n| Per call, ms | No hooks | Two idle Node hooks add | breaker adds | Ratio |")
-    print("|---|--:|--:|--:|--:|")
+    print(
+        "\n| Per call, ms | No hooks | Two idle Node hooks add | breaker adds | Ratio | Ratio of the means |"
+    )
+    print("|---|--:|--:|--:|--:|--:|")
     for program in CLAUDE, CODEX, GEMINI, COPILOT, OPENCODE, PI:
         if names and program.harness not in names:
             continue
@@ -87,7 +89,9 @@ def main(names: list[str], calls: int, rounds: int) -> None:
             samples[install] += waits(program, install, calls)
         bare, node, ours = (statistics.median(times) * 1000 for times in samples.values())
         node, ours = node - bare, ours - bare
-        print(f"| {program} | {bare:.0f} | {node:.1f} | {ours:.1f} | {ours / node:.2f} |")
+        mean_bare, mean_node, mean_ours = map(statistics.mean, samples.values())
+        by_mean = (mean_ours - mean_bare) / (mean_node - mean_bare)
+        print(f"| {program} | {bare:.0f} | {node:.0f} | {ours:.0f} | {ours / node:.2f} | {by_mean:.2f} |")
 
 
 if __name__ == "__main__":
