@@ -32,7 +32,7 @@ if [ -d "$own/calm" ]; then
         true
     elif take_ticket; then
         {
-            sleep 0.03 # a quick tool is over by then, and Python does not compete with the harness for a core
+            sleep 0.03 # gives the harness a head start for a core. Much longer, and quick calls find no ticket
             export BREAKER_TICKET="$ticket"
             printf %s "$input" | run_hook || rm -f "$marker"
             rm -f "$ticket"
