@@ -68,6 +68,7 @@ def test_copilots_request_for_a_permission_starts_python_only_for_a_halt(machine
 
     def starts(shell_command):
         payload = {"hookName": "permissionRequest", "toolInput": {"command": shell_command}}
+        payload |= {"sessionId": "session-1", "timestamp": 0, "cwd": str(machine.project)}
         machine.run(*command, stdin=compact(payload)).check_returncode()
         return (machine.root / "starts").read_text().count("\n")
 
