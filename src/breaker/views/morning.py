@@ -44,11 +44,15 @@ def screens(night: Night, width: int) -> Iterator[list[Block]]:
     waiting = sorted(
         (each for each in night.sessions if each.needs_person), key=lambda each: not each.stopped_by
     )
+    # Once for all layouts, as a failing line is read from the transcript.
+    details = [list(_details(recent)) for recent in waiting[: _LAYOUTS[0].in_full]]
     for layout in _LAYOUTS:
-        yield list(_screen(night, waiting, width, layout))
+        yield list(_screen(night, waiting, details, width, layout))
 
 
-def _screen(night: Night, waiting: list[Recent], width: int, layout: _Layout) -> Iterator[Block]:
+def _screen(
+    night: Night, waiting: list[Recent], details: list[list[Line]], width: int, layout: _Layout
+) -> Iterator[Block]:
     sessions, in_full, others = night.sessions, waiting[: layout.in_full], waiting[layout.in_full :]
     yield Line(_totals(_unfolded(sessions)), Tone.STRONG)
     if night.is_installed:
@@ -57,7 +61,8 @@ def _screen(night: Night, waiting: list[Recent], width: int, layout: _Layout) ->
         yield from heading(f"Needs you ({number:,})")
         for index, recent in enumerate(in_full):
             yield from [Line()] * bool(index and layout.roomy)
-            yield from _decision(recent, night, with_task=layout.roomy)
+            yield from _title(recent, night, with_task=layout.roomy)
+            yield from details[index]
         yield from [Line()] if waiting and number > len(in_full) else []
         yield from _table(others, layout.rows, width)
         if any(each.stopped_by for each in others):
@@ -99,8 +104,8 @@ def _caps(night: Night) -> list[Line]:
     return lines
 
 
-def _decision(recent: Recent, night: Night, *, with_task: bool) -> Iterator[Block]:
-    summary, logged = recent.summary, recent.logged_halt()
+def _title(recent: Recent, night: Night, *, with_task: bool) -> Iterator[Block]:
+    summary, logged = recent.summary, recent.logged_halt
     when = ago(logged.at if logged else summary.ended, night.now)
     what = "halted" if recent.stopped_by else "unreadable, active" if recent.trouble else "asked permission"
     about = " · ".join(filter(None, (places.label(recent.place), _cost(recent).strip("-"))))
@@ -108,12 +113,17 @@ def _decision(recent: Recent, night: Night, *, with_task: bool) -> Iterator[Bloc
     yield Row([_name(recent), Span(f"  {what} {when}", tone), Span(f" · {about}")])
     if with_task and (task := _task(recent)):
         yield Row([Span(_INDENT + task, Tone.QUIET)])
+
+
+def _details(recent: Recent) -> Iterator[Line]:
     if recent.trouble:
         yield Line(recent.trouble, label=_INDENT)
     elif recent.stopped_by:
-        yield from (replace(line, label=_INDENT) for line in _halt(recent, recent.stopped_by, logged))
+        yield from (
+            replace(line, label=_INDENT) for line in _halt(recent, recent.stopped_by, recent.logged_halt)
+        )
     else:
-        yield Line(f"Answer it where {summary.harness} is running.", label=_INDENT)
+        yield Line(f"Answer it where {recent.summary.harness} is running.", label=_INDENT)
 
 
 def _halt(recent: Recent, scope: Scope, logged: Logged | None) -> Iterator[Line]:

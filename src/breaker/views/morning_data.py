@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 from breaker.audit import glance, incidents
@@ -67,6 +67,7 @@ class Recent:
     def needs_person(self) -> bool:
         return bool(self.stopped_by or self.activity is Activity.ASKING or self.trouble)
 
+    @cached_property
     def logged_halt(self) -> incidents.Logged | None:
         """A journal holds no text, so what failed is in the incident log."""
         with suppress(BreakerError, OSError):
