@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from rich import table as rich_table
 from rich.cells import cell_len
-from rich.console import Console
+from rich.console import Console, ConsoleOptions
+from rich.measure import Measurement
 from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
@@ -41,9 +42,7 @@ def draw(block: Block, console: Console) -> Iterator[Drawn]:
             for line in block.aligned():
                 yield from _line(line, console, fold=True)
         case Row():
-            text = Text.assemble(*map(_text, block.spans))
-            text.truncate(console.width, overflow="ellipsis")
-            yield _trimmed(list(text.render(console)))
+            yield _trimmed(_cut(list(map(_segment, block.spans)), console.width))
         case Table():
             yield from _table(block, console)
         case _:
@@ -83,19 +82,42 @@ def _wrap(text: str, console: Console, room: int, fold: bool) -> Iterator[str]:
 
 
 def _table(table: Table, console: Console) -> Iterator[Drawn]:
-    """Each column goes to rich as one tall cell, which it draws three times as fast as many rows."""
     grid, columns = rich_table.Table.grid(padding=(0, 2)), table.columns()
     for index in range(len(columns)):
-        grid.add_column(justify="right" if index in table.right else "left", no_wrap=index != table.flexible)
-    newline = Text("\n", no_wrap=True, overflow="ellipsis")
-    grid.add_row(*(newline.join(map(_text, column)) for column in columns))
+        grid.add_column(no_wrap=index != table.flexible)
+    grid.add_row(*(_Column(column, right=index in table.right) for index, column in enumerate(columns)))
     drawn = iter(console.render_lines(grid, pad=False))
     for row in table.rows:
         yield from [_trimmed(next(drawn, []))] if isinstance(row, list) else draw(row, console)
 
 
-def _text(span: Span) -> Text:
-    return Text(one_line(span.text), _STYLES[span.tone])
+class _Column:
+    """A whole column as one tall cell, which rich draws many times as fast as a cell for each row."""
+
+    def __init__(self, spans: list[Span], *, right: bool) -> None:
+        self._cells, self._right = list(map(_segment, spans)), right
+        self._widths = [cell.cell_length for cell in self._cells]
+
+    def __rich_measure__(self, console: Console, options: ConsoleOptions) -> Measurement:
+        return Measurement(0, max(self._widths))
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[Segment]:
+        for cell, width in zip(self._cells, self._widths, strict=True):
+            if (room := options.max_width - width) > 0 and self._right:
+                yield Segment(" " * room)
+            yield from _cut([cell], options.max_width) if room < 0 else [cell]
+            yield Segment.line()
+
+
+def _segment(span: Span) -> Segment:
+    return Segment(one_line(span.text), _STYLES[span.tone])
+
+
+def _cut(row: Drawn, width: int) -> Drawn:
+    if Segment.get_line_length(row) <= width:
+        return row
+    *kept, last = Segment.adjust_line_length(row, width - 1) or row[:1]
+    return [*kept, Segment(last.text + "…" if width > 1 else "…", last.style)]
 
 
 def _trimmed(row: Drawn) -> Drawn:
