@@ -9,7 +9,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
 
 from tests.support.machine import Machine
 
@@ -19,13 +19,14 @@ Case = Callable[[], float]
 
 @contextmanager
 def scratch_machine() -> Iterator[Machine]:
-    """This process uses its home as well, for what is set up without starting a hook."""
+    """This process uses its home and project as well, for what is set up without starting a hook."""
     with tempfile.TemporaryDirectory() as root:
         machine, outer = Machine(root), dict(os.environ)
         os.environ.clear()
         os.environ.update(machine.env)
         try:
-            yield machine
+            with chdir(machine.project):
+                yield machine
         finally:
             os.environ.update(outer)
 
