@@ -7,8 +7,7 @@ from breaker.features.goal import is_substantive
 from breaker.harnesses.reader import Detail
 from breaker.harnesses.transcripts import NotATranscript, Transcript
 from breaker.model.config import Prices
-from breaker.model.events import Attempted, Prompted, Spent
-from breaker.model.times import parse_time
+from breaker.model.events import Counted, Prompted, Spent
 from breaker.model.wording import quote
 from breaker.spend.summary import Summary, Tally
 
@@ -32,18 +31,15 @@ def skim(path: str, copied: Iterable[str], prices: Prices, keep_goal: bool) -> S
     goal, short_goal, last_at = "", "", 0.0
     try:
         transcript = Transcript(path)
-        # A fork's copies keep their times, but a line of its own may come before them.
-        times = (parse_time(line["timestamp"]) for line in transcript.first_lines() if "timestamp" in line)
-        first_at = next(times, 0.0)
         for event in transcript.events(Detail.OUTLINE):
             if event.at > last_at:
                 last_at = event.at
             if isinstance(event, Spent) and event.message:
                 messages.add(event.message)
-            elif isinstance(event, Attempted) and event.call.id:
-                if event.call.id in calls:
+            elif isinstance(event, Counted) and event.id:
+                if event.id in calls:
                     continue  # a subagent's call can be both inline and in its own file
-                calls.add(event.call.id)
+                calls.add(event.id)
             elif keep_goal and not goal and isinstance(event, Prompted) and event.human and not event.agent:
                 if is_substantive(event.text):
                     goal = quote(event.text, GOAL_CHARS)
@@ -53,4 +49,4 @@ def skim(path: str, copied: Iterable[str], prices: Prices, keep_goal: bool) -> S
     except NotATranscript, OSError:
         return Skimmed(summary=Summary())
     summary = replace(tally.summary(prices), goal=goal or short_goal)
-    return Skimmed(summary=summary, messages=sorted(messages), first_at=first_at, last_at=last_at)
+    return Skimmed(summary=summary, messages=sorted(messages), first_at=transcript.first_at, last_at=last_at)

@@ -7,14 +7,12 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import Any, ClassVar
 
-from breaker.model.calls import Call, Kind
-from breaker.model.events import Attempted, Event
+from breaker.model.events import Event
 from breaker.model.records import WRONG_SHAPE
 
 Line = dict[str, Any]
 
 _MAX_UNMATCHED = 256
-_ANY_CALL = Call(tool="", kind=Kind.OTHER, key="")
 
 
 class Detail(Enum):
@@ -23,7 +21,7 @@ class Detail(Enum):
     SPENDING = auto()
     """For the hook: `Spent`, `ModelSeen`, `Prompted`, and `Compacted` where no hook tells of it."""
     OUTLINE = auto()
-    """For audits: those, though `Spent` may count no characters, and an `Attempted` to count each call by."""
+    """For audits: those, though `Spent` may count no characters, and a `Counted` for each call."""
     FULL = auto()
     """For replay: all that the hooks would have sent, in their order."""
 
@@ -78,12 +76,6 @@ def parse_line(raw: bytes) -> Line:
     if not isinstance(line, dict):
         raise TypeError("not a JSON object")
     return line
-
-
-def bare_attempt(at: float, agent: str = "", id: str = "") -> Attempted:
-    """A call that is only counted."""
-    call = Call(tool="", kind=Kind.OTHER, key="", id=id) if id else _ANY_CALL
-    return Attempted(at=at, agent=agent, call=call)
 
 
 def forget_oldest(entries: dict[Any, Any], limit: int = _MAX_UNMATCHED) -> None:

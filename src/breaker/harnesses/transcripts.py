@@ -14,6 +14,7 @@ from breaker.harnesses.presence import setup
 from breaker.harnesses.reader import Detail, Line
 from breaker.model.events import Event, Opened
 from breaker.model.records import WRONG_SHAPE
+from breaker.model.times import parse_time
 
 READABLE = harnesses.having("transcript")
 _LINES_TO_RECOGNISE = 200
@@ -30,6 +31,8 @@ class Transcript:
     def __init__(self, path: str | Path) -> None:
         self.path = Path(path)
         self.broken = self.bytes_read = self.calls = 0
+        self.first_at = 0.0
+        """The first time in the file. A fork's copies keep theirs, but a line of its own may come before."""
         self.opened = self._recognise()
 
     @property
@@ -49,7 +52,7 @@ class Transcript:
         rest = heapq.merge(*streams, key=lambda event: event.at) if detail is Detail.FULL else chain(*streams)
         return chain([self.opened], rest)
 
-    def first_lines(self) -> Iterator[Line]:
+    def _first_lines(self) -> Iterator[Line]:
         """The sound lines at the top of the session's own file."""
         with self.path.open("rb") as file:
             for raw in islice(file, _LINES_TO_RECOGNISE):
@@ -57,7 +60,8 @@ class Transcript:
                     yield fast_json.parser()(raw)
 
     def _recognise(self) -> Opened:
-        for line in self.first_lines():
+        for line in self._first_lines():
+            self.first_at = self.first_at or parse_time(line.get("timestamp"))
             for name in READABLE:
                 if opened := harnesses.transcript(name).opening(line, self.path):
                     return opened

@@ -10,7 +10,7 @@ from breaker.describe.results import text_of
 from breaker.harnesses.claude import tools
 from breaker.harnesses.claude.outline import Outline
 from breaker.harnesses.claude.usage import spending
-from breaker.harnesses.reader import Detail, Line, Reader, bare_attempt, forget_oldest
+from breaker.harnesses.reader import Detail, Line, Reader, forget_oldest
 from breaker.model import events
 from breaker.model.calls import Call, Status
 from breaker.model.events import Event
@@ -138,7 +138,7 @@ class ClaudeReader(Reader):
         found: list[Event] = []
         for block in _blocks(line):
             if block.get("type") == "tool_use":
-                found.append(bare_attempt(at, agent, str(block.get("id") or "")))
+                found.append(events.Counted(at=at, agent=agent, id=str(block.get("id") or "")))
         message = line["message"]
         before, self._usage = self._usage, (message.get("id"), message.get("usage"))
         if message.get("id") and self._usage == before and "searches" not in self.memory:

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from breaker.harnesses.codex.calls import Calls
 from breaker.harnesses.codex.outline import Outline
-from breaker.harnesses.reader import Detail, Line, Reader, bare_attempt, parse_line
+from breaker.harnesses.reader import Detail, Line, Reader, parse_line
 from breaker.model import events
 from breaker.model.events import Event
 from breaker.model.prompts import prompted
@@ -32,6 +32,7 @@ _USUAL_START = re.compile(rb'\{[^{]*\{(?<="payload":\{)"type":"(\w+)"')
 _END_BYTES = 600
 """A record names its type this near to its start or, if its keys are sorted, to its end."""
 _CALLS = ("function_call", "custom_tool_call", "local_shell_call")
+_OUTLINE_KINDS = _SPENDING_KINDS | set(map(str.encode, _CALLS))
 _COUNTS = (
     "input_tokens",
     "cached_input_tokens",
@@ -116,13 +117,14 @@ class CodexReader(Reader):
     def __init__(self, path: Path, detail: Detail, memory: dict[str, Any]) -> None:
         super().__init__(path, detail, memory)
         self._calls = Calls()
+        self._kinds = _OUTLINE_KINDS if detail is Detail.OUTLINE else _SPENDING_KINDS
 
     def may_matter(self, raw: bytes) -> bool:
         if usual := _USUAL_START.match(raw):
             kind = usual[1]
             if kind == b"item_completed":
                 return raw.find(b'"UserMessage"', 0, _END_BYTES) >= 0
-            return kind in _SPENDING_KINDS or (self.detail is Detail.OUTLINE and kind.endswith(b"_call"))
+            return kind in self._kinds
         ends = raw if len(raw) <= 2 * _END_BYTES else raw[:_END_BYTES] + raw[-_END_BYTES:]
         is_counted_call = self.detail is Detail.OUTLINE and b'_call"' in ends
         return is_counted_call or _SPENDING_MARK.search(ends) is not None
@@ -135,7 +137,7 @@ class CodexReader(Reader):
         elif "copied_at" in self.memory:
             self._follow_copy(payload, at)
         if self.detail is Detail.OUTLINE and kind in _CALLS:
-            return [] if "copied_at" in self.memory else [bare_attempt(at)]
+            return [] if "copied_at" in self.memory else [events.Counted(at=at)]
         found = self._spending(kind, payload)  # a copied line still moves the running total
         if "copied_at" in self.memory:
             return []
@@ -264,7 +266,7 @@ class CodexReader(Reader):
         total, last = _counts(info["total_token_usage"]), info.get("last_token_usage")
         before, self.memory["total"] = self.memory.get("total"), total
         if before is not None:
-            grown = [now - then for now, then in zip(total, before, strict=True)]
+            grown = list(map(operator.sub, total, before, strict=True))
             if not any(grown) or all(map(operator.ge, grown, _counts(last or {}), strict=False)):
                 return grown
         return _counts(last) if last else total

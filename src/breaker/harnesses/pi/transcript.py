@@ -5,7 +5,7 @@ from typing import Any
 
 from breaker.describe.results import text_of
 from breaker.harnesses.pi import tools
-from breaker.harnesses.reader import Detail, Line, Reader, bare_attempt, forget_oldest
+from breaker.harnesses.reader import Detail, Line, Reader, forget_oldest
 from breaker.model import events
 from breaker.model.calls import Call
 from breaker.model.events import Event
@@ -77,7 +77,7 @@ class PiReader(Reader):
 
     def _attempt(self, block: Line, id: str) -> Event:
         if self.detail is Detail.OUTLINE:
-            return bare_attempt(0, id=id)
+            return events.Counted(id=id)
         call = tools.call(str(block["name"]), block["arguments"], self._folder, id)
         self._running[block["id"]] = call
         forget_oldest(self._running)
