@@ -13,7 +13,8 @@ from breaker.errors import BreakerError
 from breaker.model.config import Prices
 from breaker.model.wording import quote
 from breaker.spend.summary import Summary, joined
-from breaker.store import goals, journal, summaries
+from breaker.store import journal, summaries
+lazy from breaker.store import goals
 
 _EVERYWHERE, _LATELY = "", "lately"
 

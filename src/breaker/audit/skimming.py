@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from breaker.features.goal import is_substantive
 from breaker.harnesses.reader import Detail
 from breaker.harnesses.transcripts import NotATranscript, Transcript
 from breaker.model.config import Prices
 from breaker.model.events import Counted, Prompted, Spent
+from breaker.model.prompts import is_substantive
 from breaker.model.wording import quote
 from breaker.spend.summary import Summary, Tally
 

@@ -2,10 +2,10 @@
 
 from breaker.features.context import Context
 from breaker.model.events import Compacted, Prompted, Started
+from breaker.model.prompts import is_substantive
 from breaker.model.wording import cut, duration, quote
 from breaker.store.goals import Goal, Goals
 
-MIN_CHARS = 20
 INJECTED_CHARS = 1000
 
 
@@ -37,14 +37,6 @@ def goal_of(context: Context) -> Goal | None:
 
 def reminder(context: Context) -> str:
     return _word(goal) if (goal := goal_of(context)) else ""
-
-
-def is_substantive(prompt: str) -> bool:
-    prompt = prompt.strip()
-    if len(prompt) < MIN_CHARS:
-        return False
-    first_word = prompt.split(maxsplit=1)[0]
-    return not first_word.startswith("/") or first_word.count("/") > 1  # a path is no slash command
 
 
 def _greet(context: Context, goals: Goals, goal: Goal | None) -> None:

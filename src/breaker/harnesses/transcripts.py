@@ -10,11 +10,11 @@ from pathlib import Path
 from breaker import harnesses
 from breaker.errors import BreakerError
 from breaker.harnesses import fast_json
-from breaker.harnesses.presence import setup
 from breaker.harnesses.reader import Detail, Line
 from breaker.model.events import Event, Opened
 from breaker.model.records import WRONG_SHAPE
 from breaker.model.times import parse_time
+lazy from breaker.harnesses.presence import setup
 
 READABLE = harnesses.having("transcript")
 _LINES_TO_RECOGNISE = 200

@@ -147,9 +147,10 @@ class Tally:
         dollars: dict[tuple[str, str], float] = defaultdict(float)
         by_slot: dict[float, float] = defaultdict(float)
         for spent, usd in self.priced(prices):
-            tokens[spent.model, spent.agent].append(spent.tokens)
+            key = spent.model, spent.agent
+            tokens[key].append(spent.tokens)
             if usd is not None:
-                dollars[spent.model, spent.agent] += usd
+                dollars[key] += usd
                 by_slot[(spent.at or self._summary.ended) // SLOT_SECONDS] += usd
         spend = [
             Spend(

@@ -11,11 +11,12 @@ from breaker.errors import BreakerError
 from breaker.model.config import Config
 from breaker.model.events import KINDS, Event, Lifted, Opened, Reset
 from breaker.model.records import decode_all
-from breaker.state.session import Session
-from breaker.state.transitions import apply
-from breaker.store import checkpoints, files, format1
-from breaker.store.checkpoints import Checkpoint
+from breaker.store import files, format1
 from breaker.store.paths import file_name, state_folder
+lazy from breaker.state.session import Session
+lazy from breaker.state.transitions import apply
+lazy from breaker.store import checkpoints
+lazy from breaker.store.checkpoints import Checkpoint
 
 FORMAT = 2
 FOLDER = "sessions"

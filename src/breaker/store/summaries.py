@@ -6,11 +6,11 @@ from pathlib import Path
 
 from breaker.model.config import Config, Prices
 from breaker.model.records import decode_all, encode
-from breaker.spend.causes import CauseTally, from_totals
 from breaker.spend.summary import Summary, Tally
-from breaker.state.session import Session
-from breaker.state.transitions import apply
 from breaker.store import files, format1, journal
+lazy from breaker.spend.causes import CauseTally, from_totals
+lazy from breaker.state.session import Session
+lazy from breaker.state.transitions import apply
 
 NAME = "summaries.jsonl"
 

@@ -6,12 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from breaker import harnesses, system
-from breaker.engine import messages
-from breaker.harnesses import presence
 from breaker.model.incidents import Scope
 from breaker.spend.summary import Summary
 from breaker.system import programs
 from breaker.views.layout import Line
+lazy from breaker.engine import messages
+lazy from breaker.harnesses import presence
 
 _PLAIN_ID = re.compile("[A-Za-z0-9][A-Za-z0-9_-]*")
 _NEEDS_PROJECT = re.compile("`(?=breaker (?!config set --user ))")

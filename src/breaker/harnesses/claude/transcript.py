@@ -78,11 +78,12 @@ class ClaudeReader(Reader):
         start = inner - len(b'"message":{')
         if raw.startswith(_USUAL_MESSAGE, start):
             return True
-        if raw.startswith(_USUAL_RESULT, start):
-            return raw.find(b'"searchCount"', -_END_BYTES) >= 0
-        if b'"assistant"' in raw:
-            return True
-        return b'"searchCount"' in raw[-_END_BYTES:] if b'"tool_result"' in raw else b'"user"' in raw
+        if not raw.startswith(_USUAL_RESULT, start):
+            if raw.find(b'"message"') < 0:
+                return False
+            if b'"assistant"' in raw or b'"tool_result"' not in raw:
+                return True
+        return raw.rfind(b'"searchCount"', -_END_BYTES) >= 0
 
     def events(self, line: Line) -> list[Event]:
         at, agent, full = parse_time(line.get("timestamp")), _agent_of(line), self.detail is Detail.FULL

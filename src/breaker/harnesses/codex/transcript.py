@@ -223,14 +223,10 @@ class CodexReader(Reader):
         if not any(counts):
             return []
         input, cache_read, cache_write, output, reasoning = counts
-        tokens = Tokens(
-            input=max(input - cache_read - cache_write, 0),
-            output=output,
-            cache_read=cache_read,
-            cache_write=cache_write,
-            thinking=reasoning,
-            web_searches=max(self.memory.pop("searches", {}).values(), default=0),
-        )
+        tokens = Tokens(max(input - cache_read - cache_write, 0), output, cache_read, cache_write)
+        tokens.thinking = reasoning
+        if searches := self.memory.pop("searches", None):
+            tokens.web_searches = max(searches.values())
         return [events.Spent(message=message, model=model, tokens=tokens, tier=self.memory.get("tier", ""))]
 
     def _plan_used(self, limits: Line) -> list[Event]:
@@ -276,7 +272,7 @@ READER = CodexReader
 
 
 def _counts(usage: Line) -> list[int]:
-    return list(map(token_count, map(usage.get, _COUNTS)))
+    return [token_count(usage.get(name, 0)) for name in _COUNTS]
 
 
 def _plan_window(limit: Line) -> list[float]:
