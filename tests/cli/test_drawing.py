@@ -7,7 +7,7 @@ from rich.cells import cell_len
 from rich.console import Console
 
 from breaker.cli.drawing import draw
-from breaker.views.layout import Fields, Line, Table
+from breaker.views.layout import Fields, Line, Row, Span, Table, Tone
 from breaker.views.plain import text_of
 
 
@@ -50,3 +50,10 @@ def test_the_flexible_column_gives_way_and_plain_text_has_the_same_table():
     )
     assert rows(table, 20) == ["a   one two th…    5", "across", "bb               100"]
     assert text_of(table).splitlines() == rows(table, 80)
+
+
+@pytest.mark.parametrize(
+    ("width", "shown"), [(7, "ab 日本"), (6, "ab 日…"), (5, "ab  …"), (3, "ab…"), (2, "a…"), (1, "…")]
+)
+def test_a_row_is_cut_by_cells_across_its_spans(width, shown):
+    assert rows(Row([Span("ab", Tone.BAD), Span(" 日本")]), width) == [shown]

@@ -136,6 +136,28 @@ def test_a_subagent_that_is_relayed_and_filed_counts_once(machine, cli):
     assert (both["tokens"]["input"], both["calls"], both["peak_context"]) == (1000, 1, 0)
 
 
+def test_a_subagents_call_that_is_inline_and_filed_counts_once(machine, cli):
+    past = PastClaude(machine, FIRST).prompt()
+    message = past.message()
+    past.write("assistant", message=message, isSidechain=True, agentId="a1")
+    past.write("assistant", "a1", message=message)
+    assert listed(cli)[FIRST]["calls"] == 1
+
+
+def test_a_session_that_was_cut_off_in_a_call_ends_with_that_call(machine, cli):
+    past = PastClaude(machine, FIRST).prompt()
+    message = past.message()
+    past.write("assistant", message=message | {"content": []}).write("assistant", message=message)
+    past_codex(machine, SECOND, 100, 200)
+    [rollout] = machine.home.glob(".codex/**/*.jsonl")
+    *lines, _usage = rollout.read_text().splitlines(keepends=True)
+    rollout.write_text("".join(lines))
+    assert {id: (row["calls"], row["ended"]) for id, row in listed(cli).items()} == {
+        FIRST: (1, format_time(past.at)),
+        SECOND: (2, json.loads(lines[-1])["timestamp"]),
+    }
+
+
 def test_a_codex_subagent_belongs_to_its_parent(machine, cli):
     past_codex(machine, "a-parent", 100)
     past_codex(machine, "b-child", 20, parent="a-parent")

@@ -190,15 +190,16 @@ def test_a_recorded_folder_with_a_nul_is_in_no_project(tmp_path):
 @pytest.mark.parametrize("harness", READABLE)
 def test_less_detail_gives_the_same_tokens_and_as_many_calls(machine, harness, style):
     transcript = Transcript(saved(machine, *captured(harness), **style))
-    found = {detail: list(transcript.events(detail)) for detail in Detail}
-    full, outline, spending = found[Detail.FULL], found[Detail.OUTLINE], found[Detail.SPENDING]
+    full, calls = list(transcript.events(Detail.FULL)), transcript.calls
+    outline, spending = list(transcript.events(Detail.OUTLINE)), list(transcript.events(Detail.SPENDING))
 
     def tokens(some):
         spent = [each for each in some if isinstance(each, events.Spent)]
         return {each.message or number: each.tokens for number, each in enumerate(spent)}
 
     assert tokens(full) == tokens(outline) == tokens(spending) != {}
-    assert sum(isinstance(each, events.Attempted) for each in outline) == transcript.calls > 0
+    attempts = sum(isinstance(each, events.Attempted) for each in outline)
+    assert attempts + len(transcript.counted) == calls > 0
     assert not any(isinstance(each, events.Attempted) for each in spending)
 
 

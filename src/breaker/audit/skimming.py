@@ -1,12 +1,12 @@
 """Summing up one transcript with its subagents' files, without running the detectors."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from breaker.harnesses.reader import Detail
 from breaker.harnesses.transcripts import NotATranscript, Transcript
 from breaker.model.config import Prices
-from breaker.model.events import Counted, Prompted, Spent
+from breaker.model.events import Prompted, Spent
 from breaker.model.prompts import is_substantive
 from breaker.model.wording import quote
 from breaker.spend.summary import Summary, Tally
@@ -27,7 +27,8 @@ class Skimmed:
 
 def skim(path: str, copied: Iterable[str], prices: Prices, keep_goal: bool) -> Skimmed:
     """`copied` has the ids of the messages to leave out."""
-    tally, messages, calls = Tally(set(copied)), set(), set()
+    left_out = set(copied)
+    tally, messages = Tally(left_out), set()
     goal, short_goal, last_at = "", "", 0.0
     try:
         transcript = Transcript(path)
@@ -36,10 +37,6 @@ def skim(path: str, copied: Iterable[str], prices: Prices, keep_goal: bool) -> S
                 last_at = event.at
             if isinstance(event, Spent) and event.message:
                 messages.add(event.message)
-            elif isinstance(event, Counted) and event.id:
-                if event.id in calls:
-                    continue  # a subagent's call can be both inline and in its own file
-                calls.add(event.id)
             elif keep_goal and not goal and isinstance(event, Prompted) and event.human and not event.agent:
                 if is_substantive(event.text):
                     goal = quote(event.text, GOAL_CHARS)
@@ -48,5 +45,7 @@ def skim(path: str, copied: Iterable[str], prices: Prices, keep_goal: bool) -> S
             tally.add(event)
     except NotATranscript, OSError:
         return Skimmed(summary=Summary())
-    summary = replace(tally.summary(prices), goal=goal or short_goal)
+    summary = tally.summary(prices)
+    summary.goal = goal or short_goal
+    summary.calls += sum(message not in left_out for message in transcript.counted.values())
     return Skimmed(summary=summary, messages=sorted(messages), first_at=transcript.first_at, last_at=last_at)

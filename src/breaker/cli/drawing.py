@@ -116,8 +116,8 @@ def _segment(span: Span) -> Segment:
 def _cut(row: Drawn, width: int) -> Drawn:
     if Segment.get_line_length(row) <= width:
         return row
-    *kept, last = Segment.adjust_line_length(row, width - 1) or row[:1]
-    return [*kept, Segment(last.text + "…" if width > 1 else "…", last.style)]
+    *kept, last = Segment.adjust_line_length(row, width - 1)
+    return [*kept, Segment(last.text + "…", last.style)]
 
 
 def _trimmed(row: Drawn) -> Drawn:

@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 
 from breaker.model.events import Event
 from breaker.model.records import WRONG_SHAPE
+from breaker.model.times import parse_time
 
 Line = dict[str, Any]
 
@@ -21,13 +22,13 @@ class Detail(Enum):
     SPENDING = auto()
     """For the hook: `Spent`, `ModelSeen`, `Prompted`, and `Compacted` where no hook tells of it."""
     OUTLINE = auto()
-    """For audits: those, though `Spent` may count no characters, and a `Counted` for each call."""
+    """For audits: those, though `Spent` may count no characters. Calls are `Attempted` or only `counted`."""
     FULL = auto()
     """For replay: all that the hooks would have sent, in their order."""
 
 
 class Reader(ABC):
-    """Turns one file's lines into events, in bounded memory.
+    """Turns one file's lines into events, in bounded memory but for `counted`.
 
     At `Detail.SPENDING` all state is in `memory`, as JSON. A new reader that is given it goes on from there.
     """
@@ -41,6 +42,10 @@ class Reader(ABC):
         """Lines that were torn, or of a shape that the reader does not know."""
         self.calls = 0
         """The file's own tool calls so far, at `Detail.FULL`."""
+        self.counted: dict[object, str] = {}
+        """At `Detail.OUTLINE`: by each call's id, the message that it follows."""
+        self._last_line: Line = {}
+        """An outline may give a line no event. The time of the last one still tells when the work ended."""
 
     def read(self, raw: bytes) -> list[Event]:
         """The events that this line completes."""
@@ -67,7 +72,10 @@ class Reader(ABC):
 
     def finish(self) -> list[Event]:
         """The events still held back at the end of the file."""
-        return []
+        return [Event(at=parse_time(self._last_line.get("timestamp")))] if self._last_line else []
+
+    def _count(self, id: str, message: str) -> None:
+        self.counted[id or object()] = message
 
 
 def parse_line(raw: bytes) -> Line:

@@ -26,11 +26,13 @@ class NotATranscript(BreakerError):
 
 
 class Transcript:
-    """Raises NotATranscript or OSError. `broken`, `bytes_read` and `calls` are final after `events`."""
+    """Raises NotATranscript or OSError. The counts are final after `events`."""
 
     def __init__(self, path: str | Path) -> None:
         self.path = Path(path)
         self.broken = self.bytes_read = self.calls = 0
+        self.counted: dict[object, str] = {}
+        """The readers' together. A subagent's call can be both inline and in its own file."""
         self.first_at = 0.0
         """The first time in the file. A fork's copies keep theirs, but a line of its own may come before."""
         self.opened = self._recognise()
@@ -76,6 +78,7 @@ class Transcript:
             yield from self._of_agent(reader.read_all(batch, parse), agent)
         yield from self._of_agent(reader.finish(), agent)
         self.broken += reader.broken
+        self.counted |= reader.counted
         if path == self.path:
             self.calls = reader.calls
 

@@ -59,13 +59,6 @@ class Attempted(Event):
 
 
 @dataclass(kw_only=True)
-class Counted(Event):
-    """A call, where an audit needs only their number."""
-
-    id: str = ""
-
-
-@dataclass(kw_only=True)
 class Asked(Event):
     """The harness is waiting for a person's permission."""
 

@@ -12,7 +12,6 @@ from breaker.spend.prices import cost_of
 
 SLOT_SECONDS = 900
 """Every time zone's midnight falls on a quarter of an hour."""
-_CALLS = events.Counted, events.Attempted
 
 
 @dataclass(kw_only=True)
@@ -120,7 +119,7 @@ class Tally:
                 return False
         elif event.agent in self._copying:
             return False
-        elif isinstance(event, _CALLS):
+        elif isinstance(event, events.Attempted):
             summary.calls += 1
         elif isinstance(event, events.Opened):
             summary.harness, summary.session, summary.folder = event.harness, event.session, event.folder

@@ -79,18 +79,18 @@ class ClaudeReader(Reader):
         if raw.startswith(_USUAL_MESSAGE, start):
             return True
         if not raw.startswith(_USUAL_RESULT, start):
-            if raw.find(b'"message"') < 0:
+            if b'"message"' not in raw:
                 return False
             if b'"assistant"' in raw or b'"tool_result"' not in raw:
                 return True
         return raw.rfind(b'"searchCount"', -_END_BYTES) >= 0
 
     def events(self, line: Line) -> list[Event]:
+        if self.detail is Detail.OUTLINE and line.get("type") == "assistant":
+            return self._outline(line)
         at, agent, full = parse_time(line.get("timestamp")), _agent_of(line), self.detail is Detail.FULL
         match line.get("type"):
             case "assistant":
-                if self.detail is Detail.OUTLINE:
-                    return self._outline(line, at, agent)
                 spent = self._spent(line, at, agent)
                 return self._tool_uses(line, at, agent) + spent if full else spent
             case "user":
@@ -109,7 +109,7 @@ class ClaudeReader(Reader):
         return []
 
     def finish(self) -> list[Event]:
-        return [event for agent in list(self._replies) for event in self._close(agent)]
+        return super().finish() + [event for agent in list(self._replies) for event in self._close(agent)]
 
     @cached_property
     def _filed_apart(self) -> dict[str, Path]:
@@ -134,17 +134,17 @@ class ClaudeReader(Reader):
                 spent.said_chars += len(said)
         return [*found]
 
-    def _outline(self, line: Line, at: float, agent: str) -> list[Event]:
-        """A line that repeats its message's usage tells only of its calls, or else of its time."""
-        found: list[Event] = []
+    def _outline(self, line: Line) -> list[Event]:
+        """A line that repeats its message's usage tells only of its calls."""
+        message, self._last_line = line["message"], line
+        id = message.get("id")
         for block in _blocks(line):
             if block.get("type") == "tool_use":
-                found.append(events.Counted(at=at, agent=agent, id=str(block.get("id") or "")))
-        message = line["message"]
-        before, self._usage = self._usage, (message.get("id"), message.get("usage"))
-        if message.get("id") and self._usage == before and "searches" not in self.memory:
-            return found or [Event(at=at, agent=agent)]
-        return self._spent(line, at, agent) + found
+                self._count(str(block.get("id") or ""), str(id))
+        before, self._usage = self._usage, (id, message.get("usage"))
+        if id and self._usage == before and "searches" not in self.memory:
+            return []
+        return self._spent(line, parse_time(line.get("timestamp")), _agent_of(line))
 
     def _note_searches(self, line: Line) -> None:
         """WebSearch makes a request that no line records. Its searches are billed with the next message."""

@@ -116,7 +116,7 @@ class CodexReader(Reader):
 
     def __init__(self, path: Path, detail: Detail, memory: dict[str, Any]) -> None:
         super().__init__(path, detail, memory)
-        self._calls = Calls()
+        self._calls, self._message = Calls(), ""
         self._kinds = _OUTLINE_KINDS if detail is Detail.OUTLINE else _SPENDING_KINDS
 
     def may_matter(self, raw: bytes) -> bool:
@@ -130,25 +130,29 @@ class CodexReader(Reader):
         return is_counted_call or _SPENDING_MARK.search(ends) is not None
 
     def events(self, line: Line) -> list[Event]:
-        at, payload = parse_time(line.get("timestamp")), line.get("payload") or {}
+        payload = line.get("payload") or {}
         kind = payload.get("type") if line.get("type") in ("event_msg", "response_item") else line.get("type")
         if kind == "session_meta":
-            self._open(payload, at)
+            self._open(payload, parse_time(line.get("timestamp")))
         elif "copied_at" in self.memory:
-            self._follow_copy(payload, at)
-        if self.detail is Detail.OUTLINE and kind in _CALLS:
-            return [] if "copied_at" in self.memory else [events.Counted(at=at)]
+            self._follow_copy(payload, parse_time(line.get("timestamp")))
+        if kind in _CALLS and self.detail is Detail.OUTLINE:
+            if "copied_at" not in self.memory:
+                self._last_line = line
+                self._count("", self._message)
+            return []
         found = self._spending(kind, payload)  # a copied line still moves the running total
         if "copied_at" in self.memory:
             return []
         if kind == "token_count" and self.detail is Detail.SPENDING:
             found += self._plan_used(payload.get("rate_limits") or {})
+        at = parse_time(line.get("timestamp"))
         for event in found:
             event.at, event.agent = at, self.memory.get("agent", "")
         return found + self._work(kind, payload, at) if self.detail is Detail.FULL else found
 
     def finish(self) -> list[Event]:
-        return self._calls.release()
+        return super().finish() + self._calls.release()
 
     def _open(self, meta: Line, at: float) -> None:
         if "id" in self.memory:  # a resume, or the parent's own first line
@@ -174,7 +178,7 @@ class CodexReader(Reader):
         match kind:
             case "token_usage_record":
                 self.memory["itemised"] = True
-                message = str(payload.get("response_id") or "")
+                message = self._message = str(payload.get("response_id") or "")
                 return self._spent(_counts(payload["usage"]), str(payload.get("model") or model), message)
             case "token_count" if info := payload.get("info"):
                 spent = [] if self.memory.get("itemised") else self._spent(self._increase(info), model)

@@ -70,9 +70,7 @@ class CopilotReader(Reader):
                 return [*cost, events.Compacted()] if data.get("success") else cost
             case "user.message":
                 return [prompted(str(data.get("content") or ""), 0, agent)]
-            case "tool.execution_start" if self.detail is Detail.OUTLINE:
-                return [events.Counted()]
-            case "tool.execution_start" if self.detail is Detail.FULL:
+            case "tool.execution_start" if self.detail is not Detail.SPENDING:
                 return [events.Attempted(call=self._start(data))]
             case "tool.execution_complete" if call := self._running.pop(data["toolCallId"], None):
                 return [events.Finished(call=call, result=_result(call, data))]

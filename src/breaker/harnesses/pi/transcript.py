@@ -67,17 +67,17 @@ class PiReader(Reader):
         found: list[Event] = [spent] if spent.tokens else []
         if self.detail is Detail.SPENDING:
             return found
-        found += [
-            self._attempt(block, f"{line['id']} {block['id']}")
-            for block in blocks
-            if block["type"] == "toolCall"
-        ]
+        for block in blocks:
+            if block["type"] == "toolCall":
+                id = f"{line['id']} {block['id']}"
+                if self.detail is Detail.OUTLINE:
+                    self._count(id, spent.message)
+                else:
+                    found.append(self._attempt(block, id))
         stopped = [events.Stopped()] if message["stopReason"] == "stop" else []
         return [events.ModelSeen(model=spent.model), *found, *stopped]
 
     def _attempt(self, block: Line, id: str) -> Event:
-        if self.detail is Detail.OUTLINE:
-            return events.Counted(id=id)
         call = tools.call(str(block["name"]), block["arguments"], self._folder, id)
         self._running[block["id"]] = call
         forget_oldest(self._running)
