@@ -13,6 +13,7 @@ from collections.abc import Callable
 
 from bench.measure import print_machine, scratch_machine
 from breaker.harnesses.presence import setup
+from breaker.model.events import Finished
 from breaker.store import journal, logs
 from tests.real import pinned
 from tests.real.driver import Program
@@ -67,7 +68,8 @@ def waits(program: Program, install: Callable[[Machine, str], None], calls: int)
         install(machine, program.harness)
         program.run(machine, [step] * calls)
         assert len(arrivals) == calls and not logs.errors(machine.project) and not machine.incidents()
-        assert bool(journal.paths(machine.project)) == (install is breaker)
+        recorded = (event for path in journal.paths(machine.project) for event in journal.read(path))
+        assert sum(isinstance(event, Finished) for event in recorded) == (calls if install is breaker else 0)
     return [later - earlier - MODEL_SECONDS for earlier, later in itertools.pairwise(arrivals[-TIMED_CALLS:])]
 
 
