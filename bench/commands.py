@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 import statistics
 import sys
 import time
@@ -128,4 +129,4 @@ if __name__ == "__main__":
     cli()
     tracker()
     asyncio.run(mcp())
-    replay(sys.argv[1:])
+    replay([os.path.abspath(path) for path in sys.argv[1:]])
